@@ -1,0 +1,44 @@
+"""Reads the settings, wires the parts together and starts them."""
+
+import io
+import os
+import sys
+import warnings
+
+from engine.errors import FactdeskError
+from engine.settings import Settings
+
+# Libraries read these when they are imported. Nothing reports on its use.
+QUIET = {
+    "GRADIO_ANALYTICS_ENABLED": "False",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "ANONYMIZED_TELEMETRY": "False",
+    "ORT_DISABLE_TELEMETRY": "1",
+}
+DEFAULTS = {
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    "HF_HUB_VERBOSITY": "error",
+    "TRANSFORMERS_VERBOSITY": "error",
+    "TOKENIZERS_PARALLELISM": "false",
+}
+
+
+def main() -> None:
+    os.environ.update({**DEFAULTS, **os.environ, **QUIET})
+    if not sys.warnoptions:
+        warnings.simplefilter("ignore")  # The libraries' own, which no user can act on.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+
+    from ui.commands.main import commands
+    from ui.desk import Desk
+
+    try:
+        commands(obj=Desk(Settings()), prog_name="factdesk")
+    except FactdeskError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()

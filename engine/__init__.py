@@ -1,0 +1,1 @@
+"""The check itself: from a claim to a verdict with its trail."""

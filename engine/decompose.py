@@ -1,0 +1,48 @@
+"""Turns a claim into parts, each a question to search with and a statement to judge."""
+
+from engine.method import Method
+from engine.ports import Encoder, Writer
+from engine.text import splits
+from engine.text.splits import ASK_PROMPT, SEPARATOR, SPLIT_PROMPT
+from engine.text.words import coverage, name_stems, stems
+from engine.types import Part
+
+QUESTION_TOKENS = 40
+
+
+def decompose(claim: str, writer: Writer, encoder: Encoder, method: Method) -> list[Part]:
+    """The whole claim is always part 0, so a bad split cannot lose it."""
+    statements = split_claim(claim, writer, encoder) if method.split else []
+    asked = statements or [claim]
+    prompts = [ASK_PROMPT + statement for statement in asked]
+    answers = writer.write(prompts, QUESTION_TOKENS) if method.ask else [""] * len(asked)
+    written = ["".join(answer.partition("?")[:2]) for answer in answers]
+    parts = [
+        Part(
+            question if _asks_about(question, statement) else _plain_question(statement), statement
+        )
+        for question, statement in zip(written, asked, strict=True)
+    ]
+    return [Part(" ".join(part.question for part in parts), claim), *parts] if statements else parts
+
+
+def split_claim(claim: str, writer: Writer, encoder: Encoder) -> list[str]:
+    """Nothing, unless the statements add nothing, follow from the claim and cover it."""
+    if not splits.joints(claim):
+        return []
+    (answer,) = writer.write([SPLIT_PROMPT + claim], min(300, 30 + len(claim) // 2))
+    statements = splits.tidy(claim, [piece.strip() for piece in answer.split(SEPARATOR.strip())])
+    if not splits.is_whole_split(claim, statements):
+        return []
+    logits = encoder.read([(claim, statement) for statement in statements])[:, :3]
+    entailed = [one for one, row in zip(statements, logits, strict=True) if row.argmax() == 0]
+    return entailed if splits.is_whole_split(claim, entailed) else []
+
+
+def _asks_about(question: str, statement: str) -> bool:
+    invents = name_stems(question) - stems(statement)
+    return question.endswith("?") and not invents and coverage(question, statement) > 0
+
+
+def _plain_question(statement: str) -> str:
+    return f"What do the sources say about this: {statement.rstrip('.?! ')}?"

@@ -1,0 +1,38 @@
+"""E5 vectors for queries and passages."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from engine.models.prepared import Workshop
+from engine.models.runners import load_runner, load_tokenizer
+from engine.ports import Matrix
+
+
+class MeanPooled(nn.Module):
+    def __init__(self, base: Path) -> None:
+        from transformers import AutoModel
+
+        super().__init__()
+        self.body = AutoModel.from_pretrained(
+            base, dtype=torch.float32, attn_implementation="eager"
+        )
+        self.eval()
+
+    def forward(self, tokens: Tensor, mask: Tensor | None = None) -> Tensor:
+        states = self.body(input_ids=tokens, attention_mask=mask).last_hidden_state
+        states = states if mask is None else states * mask[..., None]
+        return nn.functional.normalize(states.float().sum(1))
+
+
+class E5Embedder:
+    def __init__(self, base: Path, workshop: Workshop) -> None:
+        self._tokenizer = load_tokenizer(base, most_tokens=512)
+        self._run = load_runner("search model", [base], partial(MeanPooled, base), workshop)
+
+    def embed(self, texts: Sequence[str]) -> Matrix:
+        """Unit vectors. Each text starts with "query: " or "passage: "."""
+        return self._run([self._tokenizer.encode(text).ids for text in texts])

@@ -1,0 +1,47 @@
+"""Keeps the 8-bit form of a model, made once for each set of weights."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from engine.progress import Report
+
+# Raise this when the way that models are converted changes.
+FORMAT = 1
+
+
+def fingerprint(folders: Sequence[Path]) -> str:
+    """Of the weights' contents. A large file is known by its size and first megabyte."""
+    digest = hashlib.sha256()
+    for path in (path for folder in folders for path in sorted(folder.rglob("*.safetensors"))):
+        with path.open("rb") as file:
+            size = path.stat().st_size
+            digest.update(str(size).encode() + file.read(-1 if size < 50_000_000 else 1_000_000))
+    return digest.hexdigest()[:12]
+
+
+@dataclass(frozen=True)
+class Workshop:
+    cache: Path
+    report: Report
+
+    def prepared(self, name: str, weights: Sequence[Path], convert: Callable[[Path], None]) -> Path:
+        """A folder that `convert` has filled. It appears whole or not at all."""
+        folder = self.cache / f"{name.replace(' ', '-')}-{FORMAT}-{fingerprint(weights)}"
+        if not folder.is_dir():
+            self.cache.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.cache / "prepare.lock"):
+                if not folder.is_dir():
+                    task = f"Preparing the {name} for this computer (once)"
+                    self.report(task, 0, 1)
+                    scratch = folder.with_suffix(".part")
+                    shutil.rmtree(scratch, ignore_errors=True)
+                    scratch.mkdir()
+                    convert(scratch)
+                    scratch.rename(folder)
+                    self.report(task, 1, 1)
+        return folder

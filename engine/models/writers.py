@@ -1,0 +1,113 @@
+"""The language model behind the decomposer: in 8 bits, through transformers, or on a server."""
+
+import json
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx
+import torch
+
+from engine.errors import FactdeskError
+from engine.loopback import is_loopback
+from engine.models.hardware import device
+from engine.models.prepared import Workshop
+from engine.models.runners import WORKERS, load_tokenizer
+from engine.ports import Writer
+from engine.text.splits import ASK_PROMPT, MAX_PARTS, ONE_PART, SEPARATOR, SPLIT_PROMPT
+
+INSTRUCTIONS = (
+    f'After "{SPLIT_PROMPT}" comes a claim. Reply with its separate facts, {MAX_PARTS} at most, as '
+    f'sentences in the claim\'s own words, separated by "{SEPARATOR}". Repeat names and use no '
+    f'pronouns. If it states a single fact, reply "{ONE_PART}". After "{ASK_PROMPT}" comes a '
+    "statement. Reply with one what, when, where, who or how question that it answers. "
+    "Reply with nothing else."
+)
+
+
+def load_writer(base: Path, adapter: Path, workshop: Workshop) -> Writer:
+    if (
+        device().type == "cpu"
+        and json.loads((base / "config.json").read_bytes())["model_type"] == "t5"
+    ):
+        convert = partial(_convert, base, adapter)
+        return QuantisedWriter(base, workshop.prepared("claim splitter", [base, adapter], convert))
+    from engine.models.language import TorchWriter
+
+    return TorchWriter(base, adapter)
+
+
+class QuantisedWriter:
+    def __init__(self, base: Path, folder: Path) -> None:
+        import ctranslate2
+
+        self._tokenizer = load_tokenizer(base)
+        self._model = ctranslate2.Translator(
+            str(folder / "int8"), inter_threads=WORKERS, intra_threads=1
+        )
+
+    def write(self, prompts: Sequence[str], most_tokens: int) -> list[str]:
+        # The vocabulary lacks some letters, so a word with one goes through under a stand-in.
+        unknown = {word for word in " ".join(prompts).split() if self._is_unknown(word)}
+        stand_ins = {word.strip(".,;:"): f"Zed{n:02}" for n, word in enumerate(sorted(unknown))}
+        for word in sorted(stand_ins, key=len, reverse=True):
+            prompts = [prompt.replace(word, stand_ins[word]) for prompt in prompts]
+        results = self._model.translate_batch(
+            [self._tokenizer.encode(prompt).tokens for prompt in prompts],
+            beam_size=1,
+            max_batch_size=1,
+            max_decoding_length=most_tokens,
+            disable_unk=True,
+        )
+        answers = ["".join(one.hypotheses[0]).replace("▁", " ").strip() for one in results]
+        for word, stand_in in stand_ins.items():
+            answers = [answer.replace(stand_in, word) for answer in answers]
+        return answers
+
+    def _is_unknown(self, word: str) -> bool:
+        return self._tokenizer.token_to_id("<unk>") in self._tokenizer.encode(word).ids
+
+
+def _convert(base: Path, adapter: Path, folder: Path) -> None:
+    from ctranslate2.converters import TransformersConverter
+
+    from engine.models.language import load_language_model, with_adapter
+
+    class Merged(TransformersConverter):  # type: ignore[misc]
+        def load_model(self, *args: object, **options: object) -> object:
+            return with_adapter(load_language_model(base, torch.float32), adapter)
+
+    Merged(str(base)).convert(str(folder / "int8"), quantization="int8")
+
+
+class ServerWriter:
+    """An OpenAI-compatible server on this computer, such as llama.cpp's or Ollama."""
+
+    def __init__(self, url: str, model: str) -> None:
+        if not is_loopback(urlsplit(url).hostname or ""):
+            raise FactdeskError("FACTDESK_DECOMPOSER_URL must name a server on this computer.")
+        self._url, self._model = url, model
+        self._client = httpx.Client(base_url=url, timeout=120, trust_env=False)
+
+    def write(self, prompts: Sequence[str], most_tokens: int) -> list[str]:
+        return [self._ask(prompt, most_tokens) for prompt in prompts]
+
+    def _ask(self, prompt: str, most_tokens: int) -> str:
+        messages = [
+            {"role": "system", "content": INSTRUCTIONS},
+            {"role": "user", "content": prompt},
+        ]
+        request = {
+            "model": self._model,
+            "messages": messages,
+            "temperature": 0,
+            "max_tokens": most_tokens,
+        }
+        try:
+            reply = self._client.post("chat/completions", json=request).raise_for_status().json()
+            return str(reply["choices"][0]["message"]["content"] or "").strip()
+        except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
+            raise FactdeskError(
+                f"The language model server at {self._url} gave no answer."
+            ) from error

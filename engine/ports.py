@@ -1,0 +1,47 @@
+"""What a check needs from its models and from a library."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.types import Passage
+
+Matrix = NDArray[np.float32]
+
+
+class Embedder(Protocol):
+    def embed(self, texts: Sequence[str]) -> Matrix: ...
+
+
+class Encoder(Protocol):
+    def read(self, pairs: Sequence[tuple[str, str]]) -> Matrix: ...
+
+
+class Writer(Protocol):
+    def write(self, prompts: Sequence[str], most_tokens: int) -> list[str]: ...
+
+
+@dataclass(frozen=True)
+class Query:
+    vector: Matrix
+    text: str
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`keyword` is how well the passage matches the query's words, from 0 to 1."""
+
+    passage: Passage
+    vector: Matrix
+    keyword: float
+
+
+class Library(Protocol):
+    def search(self, query: Query, count: int) -> list[Candidate]:
+        """The nearest `count` passages by meaning and the best by keyword, of each kind."""
+
+    def widen(self, query: Query, known: Collection[str], count: int) -> list[str]:
+        """The ids of up to `count` more documents, nearest first."""

@@ -1,0 +1,1 @@
+"""Turning the files that users bring into documents and claims."""

@@ -1,0 +1,1 @@
+"""From readings of the evidence to a verdict."""

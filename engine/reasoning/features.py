@@ -1,0 +1,104 @@
+"""Turns the readings of the evidence into the graph that both reasoners take."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import permutations
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch_geometric.data import Data
+
+from engine.reasoning.case import Case, Reading
+from engine.text.quotes import missing_quotations
+from engine.text.words import coverage, is_negated, name_stems, stems
+from engine.values.quantities import find_values
+
+READING_FEATURES, PASSAGE_FEATURES, PART_FEATURES = 22, 5, 4
+HEDGED = re.compile(r"\b(?:may|might|could|can|suggests?|likely|possibl[ey])\b", re.I)
+
+
+class Graph(Data):  # type: ignore[misc]
+    """One claim, its parts and its evidence. A reading is the edge from evidence to a part.
+
+    Evidence is each kept passage, and one more node for the passages read together.
+    """
+
+    def __inc__(self, key: str, value: Tensor, *args: object, **options: object) -> int:
+        if key in ("reading_part", "part_links"):
+            return len(self.part_x)
+        if key in ("reading_evidence", "evidence_links"):
+            return len(self.evidence_x)
+        return int(key in ("part_claim", "evidence_claim", "reading_claim"))
+
+    def __cat_dim__(self, key: str, value: Tensor, *args: object, **options: object) -> int:
+        return 1 if key.endswith("_links") else 0
+
+
+def build_graph(case: Case) -> Graph:
+    nodes = list(dict.fromkeys(reading.passages for reading in case.readings))
+    replaced, replacing = case.replaced(), case.replacing()
+    evidence_x = [
+        [
+            len(passages) > 1,
+            any(passage in replaced for passage in passages),
+            any(passage in replacing for passage in passages),
+            len({passage.document.id for passage in passages}) > 1,
+            math.log1p(sum(len(passage.text.split()) for passage in passages)) / 4,
+        ]
+        for passages in nodes
+    ]
+    part_x = [
+        [number == 0, len(case.parts) > 1, is_negated(text), bool(HEDGED.search(text))]
+        for number, text in enumerate(part.statement for part in case.parts)
+    ]
+    return Graph(
+        num_nodes=len(nodes) + len(case.parts),
+        part_x=torch.tensor(part_x, dtype=torch.float32),
+        evidence_x=torch.tensor(evidence_x, dtype=torch.float32),
+        reading_x=torch.tensor(
+            [_describe(reading) for reading in case.readings], dtype=torch.float32
+        ),
+        reading_token=torch.from_numpy(np.stack([reading.token for reading in case.readings])),
+        reading_part=torch.tensor([reading.part for reading in case.readings]),
+        reading_evidence=torch.tensor([nodes.index(one.passages) for one in case.readings]),
+        reading_claim=torch.zeros(len(case.readings), dtype=torch.long),
+        part_claim=torch.zeros(len(case.parts), dtype=torch.long),
+        evidence_claim=torch.zeros(len(nodes), dtype=torch.long),
+        part_links=_fully_connected(len(case.parts)),
+        evidence_links=_fully_connected(len(nodes)),
+    )
+
+
+def _fully_connected(count: int) -> Tensor:
+    return torch.tensor(list(permutations(range(count), 2)), dtype=torch.long).reshape(-1, 2).T
+
+
+def _describe(reading: Reading) -> Sequence[float]:
+    statement, premise = reading.pair.statement, reading.pair.premise
+    evidence = " ".join(passage.headed_text for passage in reading.passages)
+    comparisons, names = reading.pair.comparisons, name_stems(statement)
+    values = [value for value in find_values(statement) if value.kind != "day"]
+    found = [value for value in find_values(premise) if value.kind == "date"]
+    dates = [value for value in values if value.kind == "date"]
+    return [
+        *reading.chances,
+        *np.log(reading.chances + 1e-4) / 3,
+        reading.part == 0,
+        reading.is_joint,
+        reading.sees_all,
+        (reading.likeness - 0.85) * 15,
+        max(-3.0, reading.lag * 15),
+        coverage(statement, evidence),
+        len(names - stems(evidence)) / max(1, len(names)),
+        min(3, len(stems(statement) - stems(evidence)) / 4),
+        is_negated(statement) != is_negated(evidence),
+        any(one.agrees for one in comparisons),
+        any(one.agrees and not one.is_literal for one in comparisons),
+        any(one.agrees is False for one in comparisons),
+        len(values) > len(comparisons),
+        any(date.judge(other) for date in dates for other in found),
+        any(found and not any(date.judge(other) for other in found) for date in dates),
+        bool(missing_quotations(statement, evidence)),
+    ]

@@ -1,0 +1,55 @@
+"""The VIB reasoner: learns which edges between pieces of evidence to keep, through a bottleneck."""
+
+import torch
+from torch import Tensor, nn
+from torch_geometric.nn import GraphConv
+
+from engine.reasoning.features import Graph
+from engine.reasoning.network import WIDTH, Reasoner, claim_count, mlp, pool
+
+TEMPERATURE, THRESHOLD, BOTTLENECK, BETA = 0.3, 0.1, 24, 1e-3
+
+
+class VibReasoner(Reasoner):
+    """One node for each piece of evidence. A check uses π and μ, with no noise.
+
+    π(u, v) = sigmoid(Z(u) · Z(v)), with Z = MLP(X)
+    a(u, v) = sigmoid((logit π + logit ε) / t), made symmetric, and 0 below the threshold
+    [μ, σ]  = pool(GNN(X, a)), and z = μ + σ · ε
+    penalty = β · KL(N(μ, σ²) ‖ N(0, I))
+    """
+
+    def __init__(self, beta: float = BETA, *, keep_all_edges: bool = False) -> None:
+        super().__init__()
+        self.beta, self.keep_all_edges = beta, keep_all_edges
+        self.structure = mlp(WIDTH, 16)
+        self.first = GraphConv(WIDTH, WIDTH, aggr="max")
+        self.second = GraphConv(WIDTH, 2 * BOTTLENECK, aggr="mean")
+        self.merge = nn.Linear(4 * BOTTLENECK, 2 * BOTTLENECK)
+        self.expand = nn.Linear(BOTTLENECK, WIDTH)
+
+    def reason(
+        self, graph: Graph, parts: Tensor, evidence: Tensor, readings: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        edges, weights = self.learned_edges(evidence, graph.evidence_links)
+        evidence = evidence + nn.functional.gelu(self.first(evidence, edges, weights))
+        nodes = self.second(evidence, edges, weights)
+        mean, spread = self.merge(pool(nodes, graph.evidence_claim, claim_count(graph))).chunk(
+            2, dim=1
+        )
+        spread = nn.functional.softplus(spread - 2) + 1e-4
+        claims = self.expand(mean + spread * torch.randn_like(mean) if self.training else mean)
+        divergence = ((mean**2 + spread**2 - 1) / 2 - spread.log()).sum(1).mean()
+        return claims, parts + claims[graph.part_claim], evidence, self.beta * divergence
+
+    def learned_edges(self, evidence: Tensor, links: Tensor) -> tuple[Tensor, Tensor]:
+        if self.keep_all_edges:
+            return links, evidence.new_ones(links.shape[1])
+        one_way = links[:, links[0] < links[1]]
+        z = self.structure(evidence)
+        logit = (z[one_way[0]] * z[one_way[1]]).sum(1)
+        if self.training:
+            logit = (logit + torch.rand_like(logit).logit(1e-6)) / TEMPERATURE
+        kept = logit.sigmoid() >= THRESHOLD
+        one_way, weights = one_way[:, kept], logit.sigmoid()[kept]
+        return torch.cat([one_way, one_way.flip(0)], dim=1), weights.repeat(2)

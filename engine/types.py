@@ -1,0 +1,116 @@
+"""The values that go between the steps of a check."""
+
+import datetime as dt
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from engine.errors import FactdeskError
+
+MAX_CLAIM_CHARACTERS = 1500
+MAX_EVIDENCE_CHARACTERS = 1_000_000
+HEADING_CHARACTERS = 400
+
+
+class Verdict(StrEnum):
+    """In the order of the models' outputs. A stance is one of the first three."""
+
+    SUPPORTED = "supported"
+    REFUTED = "refuted"
+    NOT_ENOUGH_EVIDENCE = "not_enough_evidence"
+    CONFLICTING = "conflicting"
+
+
+class Stance(StrEnum):
+    SUPPORTS = "supports"
+    REFUTES = "refutes"
+    NEUTRAL = "neutral"
+
+
+class ReasonerChoice(StrEnum):
+    AUTO = "auto"
+    GAT = "gat"
+    VIB = "vib"
+
+
+VERDICTS = tuple(Verdict)
+STANCES = tuple(Stance)
+DocumentKind = Literal["text", "fact_check"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """What is known of a document besides its text."""
+
+    id: str
+    title: str = ""
+    question: str = ""
+    url: str = ""
+    publisher: str = ""
+    date: dt.date | None = None
+    kind: DocumentKind = "text"
+    sample: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document(Source):
+    text: str
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A verbatim span of a document, with the text on either side of it."""
+
+    document: Source
+    start: int
+    text: str
+    before: str = ""
+    after: str = ""
+
+    @property
+    def heading(self) -> str:
+        """What a reader knows before the passage: its title, and the question it answers."""
+        title = self.document.title.strip()[:HEADING_CHARACTERS]
+        question = self.document.question.strip()[:HEADING_CHARACTERS]
+        title += "." if title and title[-1] not in ".?!" else ""
+        question += "?" if question and question[-1] not in ".?!" else ""
+        return f"{title} {question}".strip()
+
+    @property
+    def headed_text(self) -> str:
+        return f"{self.heading} {self.text}".lstrip()
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A claim with evidence is judged on that alone, unless `use_library` is set."""
+
+    text: str
+    evidence: tuple[Document, ...] = ()
+    speaker: str = ""
+    date: dt.date | None = None
+    use_library: bool = False
+
+    def __post_init__(self) -> None:
+        if not any(character.isalnum() for character in self.text):
+            raise FactdeskError("The claim is empty: give the statement that you want checked.")
+        if len(self.text) > MAX_CLAIM_CHARACTERS:
+            raise FactdeskError(
+                f"The claim has {len(self.text):,} characters and the limit is "
+                f"{MAX_CLAIM_CHARACTERS:,}: check it a sentence or two at a time."
+            )
+        if (size := sum(len(item.text) for item in self.evidence)) > MAX_EVIDENCE_CHARACTERS:
+            raise FactdeskError(
+                f"The evidence has {size:,} characters and the limit is "
+                f"{MAX_EVIDENCE_CHARACTERS:,}: add it to the library instead."
+            )
+
+    @property
+    def searches_library(self) -> bool:
+        return self.use_library or not self.evidence
+
+
+@dataclass(frozen=True)
+class Part:
+    question: str
+    statement: str

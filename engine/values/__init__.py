@@ -1,0 +1,1 @@
+"""Quantities and dates, read and compared as values."""

@@ -1,0 +1,31 @@
+"""A figure or date in a text, as the stretch of values that it stands for."""
+
+from dataclasses import dataclass
+
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Value:
+    """`means` is what the words allow. Beyond `tolerates` they are plainly wrong."""
+
+    text: str
+    start: int
+    end: int
+    kind: str
+    number: float
+    means: Interval
+    tolerates: Interval
+    is_bound: bool = False
+    counted: frozenset[str] = frozenset()
+
+    def judge(self, found: "Value") -> bool | None:
+        """Whether the found value bears this one out. None where it could be either."""
+        spread = found.is_bound or found.kind == "date"
+        low, high = found.means if spread else (found.number, found.number)
+        if self.means[0] <= low and high <= self.means[1]:
+            return True
+        # A rounded figure in the evidence cannot refute a precise one that rounds to it.
+        if found.means[1] < self.tolerates[0] or found.means[0] > self.tolerates[1]:
+            return False
+        return None

@@ -1,0 +1,62 @@
+"""Sets factdesk up in .venv, then runs it. Needs only Python 3.11 or later.
+
+python run.py             open the desk
+python run.py check ...   any factdesk command
+python run.py test        run the tests
+python run.py lint        run ruff, mypy and import-linter
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+CHECKS = {
+    "test": [["pytest"]],
+    "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
+}
+
+
+def run(program: str, *arguments: str, folder: Path | None = None) -> None:
+    if code := subprocess.call([str(PROGRAMS / program), *arguments], cwd=folder):
+        sys.exit(code)
+
+
+def install(extra: str) -> None:
+    """Once for each state of pyproject.toml, so that later starts need no network."""
+    stamp = ENVIRONMENT / f"installed-{extra or 'app'}"
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Installing factdesk into .venv. This happens once.", file=sys.stderr, flush=True)
+    if not any(PROGRAMS.glob("pip*")):
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    pip = [str(PROGRAMS / "python"), "-m", "pip", "install", "-e", f".[{extra}]" if extra else "."]
+    if code := subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
+        sys.exit(code)
+    stamp.write_text(wanted)
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("factdesk needs Python 3.11 or later.")
+    task, *rest = sys.argv[1:] or [""]
+    if task in CHECKS:
+        install(task)
+        for command in CHECKS[task]:
+            run(*command, *rest, folder=ROOT)
+    else:
+        install("")
+        run("factdesk", *sys.argv[1:])
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except KeyboardInterrupt:
+        sys.exit(130)

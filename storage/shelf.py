@@ -1,0 +1,160 @@
+"""The library's documents, passages and keyword index in SQLite."""
+
+import datetime as dt
+import hashlib
+import uuid
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, text
+
+from engine.ports import Matrix
+from engine.text.words import content_words
+from engine.types import Document, DocumentKind, Passage, Source
+from storage.database import Database, has_words
+from storage.tables import documents, library_state, passages
+
+SOURCE_FIELDS = ("id", "title", "url", "publisher", "date", "kind", "sample")
+SOURCE_COLUMNS = [documents.c[name] for name in SOURCE_FIELDS]
+ADD_KEYWORDS = text("INSERT INTO keywords(rowid, text, kind) VALUES (:id, :text, :kind)")
+BEST_KEYWORDS = text(
+    "SELECT rowid, -rank FROM keywords WHERE keywords MATCH :words AND kind = :kind "
+    "ORDER BY rank LIMIT :count"
+)
+
+
+@dataclass(frozen=True)
+class Listing:
+    source: Source
+    opening: str
+    passages: int
+
+
+@dataclass(frozen=True)
+class Indexed:
+    """A document ready to be stored, with a vector for each passage."""
+
+    document: Document
+    passages: Sequence[Passage]
+    vectors: Matrix
+
+
+def digest(document: Document) -> str:
+    fields = [getattr(document, name) for name in (*SOURCE_FIELDS, "text")]
+    return hashlib.sha256(repr(fields).encode()).hexdigest()
+
+
+class Shelf:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def put(self, entries: Sequence[Indexed]) -> None:
+        """Replaces any document that has the same id."""
+        with self._database.transaction(writes=True) as connection:
+            ids = [entry.document.id for entry in entries]
+            connection.execute(delete(documents).where(documents.c.id.in_(ids)))
+            for entry in entries:
+                _insert(connection, entry)
+            _next_revision(connection)
+
+    def remove(self, doc_id: str) -> int:
+        return self._remove(documents.c.id == doc_id)
+
+    def remove_samples(self) -> int:
+        return self._remove(documents.c.sample)
+
+    def _remove(self, which: ColumnElement[bool]) -> int:
+        with self._database.transaction(writes=True) as connection:
+            _next_revision(connection)
+            return connection.execute(delete(documents).where(which)).rowcount
+
+    def digests(self) -> dict[str, str]:
+        with self._database.transaction() as connection:
+            return {
+                row.id: row.digest
+                for row in connection.execute(select(documents.c["id", "digest"]))
+            }
+
+    def count(self, query: str = "", *, samples: bool = False) -> int:
+        which = documents.c.sample if samples else _matching(query)
+        with self._database.transaction() as connection:
+            return connection.scalar(select(func.count()).select_from(documents).where(which)) or 0
+
+    def listings(self, query: str, limit: int, skip: int) -> list[Listing]:
+        size = select(func.count()).where(passages.c.doc_id == documents.c.id).scalar_subquery()
+        wanted = select(*SOURCE_COLUMNS, func.substr(documents.c.text, 1, 600), size)
+        newest = wanted.where(_matching(query)).order_by(
+            documents.c.added_at.desc(), documents.c.id
+        )
+        with self._database.transaction() as connection:
+            rows = connection.execute(newest.limit(limit).offset(skip)).all()
+        return [Listing(_source(row), row[-2], row[-1]) for row in rows]
+
+    def revision(self) -> str:
+        wanted = select(library_state.c.value).where(library_state.c.name == "revision")
+        with self._database.transaction() as connection:
+            return connection.scalar(wanted) or ""
+
+    def passage_ids(self, kind: DocumentKind) -> set[int]:
+        wanted = select(passages.c.id).join(documents).where(documents.c.kind == kind)
+        with self._database.transaction() as connection:
+            return set(connection.scalars(wanted))
+
+    def passages(self, ids: Collection[int]) -> dict[int, tuple[Passage, Matrix]]:
+        own = passages.c["id", "start", "text", "before", "after", "vector"]
+        wanted = select(*SOURCE_COLUMNS, *own).join(documents).where(passages.c.id.in_(ids))
+        with self._database.transaction() as connection:
+            rows = connection.execute(wanted).all()
+        return {
+            row[-6]: (
+                Passage(_source(row), *row[-5:-1]),
+                np.frombuffer(row[-1], "<f2").astype(np.float32),
+            )
+            for row in rows
+        }
+
+    def keyword_scores(self, query: str, kind: DocumentKind, count: int) -> Mapping[int, float]:
+        """BM25 of the best passages, best first, as a share of the best."""
+        # Quoted, and made of letters and digits alone, so no word can act as an operator.
+        words = " OR ".join(f'"{word}"' for word in dict.fromkeys(content_words(query))) or '""'
+        with self._database.transaction() as connection:
+            rows = connection.execute(
+                BEST_KEYWORDS, {"words": words, "kind": kind, "count": count}
+            ).all()
+        return {number: score / rows[0][1] for number, score in rows}
+
+
+def _matching(query: str) -> ColumnElement[bool]:
+    return has_words(
+        documents.c.title + " " + documents.c.publisher + " " + documents.c.text, query
+    )
+
+
+def _source(row: Row[*tuple[object, ...]]) -> Source:
+    return Source(**dict(zip(SOURCE_FIELDS, row, strict=False)))  # type: ignore[arg-type]
+
+
+def _insert(connection: Connection, entry: Indexed) -> None:
+    document = entry.document
+    row = {name: getattr(document, name) for name in (*SOURCE_FIELDS, "text")}
+    stamps = {"digest": digest(document), "added_at": dt.datetime.now(dt.UTC)}
+    connection.execute(insert(documents), row | stamps)
+    rows = [
+        {name: getattr(passage, name) for name in ("start", "text", "before", "after")}
+        | {"doc_id": document.id, "vector": vector.astype("<f2").tobytes()}
+        for passage, vector in zip(entry.passages, entry.vectors, strict=True)
+    ]
+    ids = connection.scalars(
+        insert(passages).returning(passages.c.id, sort_by_parameter_order=True), rows
+    )
+    keywords = [
+        {"id": number, "text": passage.headed_text, "kind": document.kind}
+        for number, passage in zip(ids.all(), entry.passages, strict=True)
+    ]
+    connection.execute(ADD_KEYWORDS, keywords)
+
+
+def _next_revision(connection: Connection) -> None:
+    connection.execute(delete(library_state).where(library_state.c.name == "revision"))
+    connection.execute(insert(library_state).values(name="revision", value=uuid.uuid4().hex))

@@ -1,0 +1,73 @@
+"""Remembers what the models gave, so that training resumes and ablations do not start over."""
+
+import hashlib
+import json
+import sqlite3
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from engine.ports import Embedder, Encoder, Matrix, Writer
+
+Key = TypeVar("Key")
+
+
+class Memo:
+    """One file for one model's weights."""
+
+    def __init__(self, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._lock = threading.Lock()
+        self._store = sqlite3.connect(path, check_same_thread=False, timeout=60)
+        self._store.executescript(
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
+            "CREATE TABLE IF NOT EXISTS memo (key BLOB PRIMARY KEY, value BLOB)"
+        )
+
+    def recall(self, keys: Sequence[Key], work: Callable[[list[Key]], list[bytes]]) -> list[bytes]:
+        digests = [hashlib.sha256(json.dumps(key).encode()).digest()[:16] for key in keys]
+        with self._lock:
+            query = "SELECT key, value FROM memo WHERE key = ?"
+            known = dict(row for one in digests for row in self._store.execute(query, [one]))
+        if missing := {
+            one: key for one, key in zip(digests, keys, strict=True) if one not in known
+        }:
+            fresh = dict(zip(missing, work(list(missing.values())), strict=True))
+            with self._lock, self._store:
+                self._store.executemany("REPLACE INTO memo VALUES (?, ?)", fresh.items())
+            known |= fresh
+        return [known[one] for one in digests]
+
+    def matrix(self, keys: Sequence[Key], work: Callable[[list[Key]], Matrix]) -> Matrix:
+        rows = self.recall(keys, lambda missing: [row.tobytes() for row in work(missing)])
+        return np.stack([np.frombuffer(row, np.float32) for row in rows])
+
+
+class CachedEmbedder:
+    def __init__(self, model: Embedder, memo: Memo) -> None:
+        self._model, self._memo = model, memo
+
+    def embed(self, texts: Sequence[str]) -> Matrix:
+        return self._memo.matrix(texts, self._model.embed)
+
+
+class CachedEncoder:
+    def __init__(self, model: Encoder, memo: Memo) -> None:
+        self._model, self._memo = model, memo
+
+    def read(self, pairs: Sequence[tuple[str, str]]) -> Matrix:
+        return self._memo.matrix(pairs, self._model.read)
+
+
+class CachedWriter:
+    def __init__(self, model: Writer, memo: Memo) -> None:
+        self._model, self._memo = model, memo
+
+    def write(self, prompts: Sequence[str], most_tokens: int) -> list[str]:
+        def work(missing: list[str]) -> list[bytes]:
+            return [answer.encode() for answer in self._model.write(missing, most_tokens)]
+
+        return [answer.decode() for answer in self._memo.recall(prompts, work)]

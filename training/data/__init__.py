@@ -1,0 +1,1 @@
+"""Labelled claims, and what each model learns from them."""

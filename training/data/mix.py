@@ -1,0 +1,65 @@
+"""The mix of labelled and generated claims that the pair encoder and the reasoners learn from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from engine.errors import FactdeskError
+from training.data.examples import Example, Fold, read_examples, read_rows
+from training.generate.altered import Neighbours, alter, partly_supported, swapped, with_evidence
+from training.generate.invented import invent
+from training.generate.world import World
+
+INVENTED: dict[Fold, int] = {"encoder": 9000, "reasoner": 3000, "tuning": 500}
+# In these sets a page's other sentences seldom decide a claim, so they make the hardest swaps.
+SWAP_WITHIN_PAGE = {"fool-me-twice"}
+# The NLI model has seen their like, so a sample is enough.
+SAMPLED = {"fever": 0.6}
+ALTERED_SHARE = 0.55
+
+
+def training_files(folders: Sequence[Path]) -> list[Path]:
+    for folder in folders:
+        if not (folder / "train.jsonl").is_file():
+            raise FactdeskError(f"{folder} has no train.jsonl.")
+    return [folder / "train.jsonl" for folder in folders]
+
+
+def build_mix(folders: Sequence[Path], seed: int, share: float = 1.0) -> list[Example]:
+    """`share` thins the whole mix, for a quick trial."""
+    world = World(seed)
+    mix = [
+        replace(example, fold=fold)
+        for number, (fold, count) in enumerate(INVENTED.items(), start=1)
+        for example in invent(round(count * share), seed + number)
+    ]
+    for path in training_files(folders):
+        kept = share * SAMPLED.get(path.parent.name, 1)
+        rows = [row for row in read_rows(path) if row.get("subclaims") and world.chance(share)]
+        examples = [example for example in read_examples(path) if world.chance(kept)]
+        mix += partly_supported(world, rows)
+        mix += _with_noise(world, examples)
+        short = [one for one in examples if all(len(e.text) < 500 for e in one.claim.evidence)]
+        plain = [one for one in short if not any(e.question for e in one.claim.evidence)]
+        mix += (example for example in alter(world, plain) if world.chance(ALTERED_SHARE))
+    return mix
+
+
+def _with_noise(world: World, examples: Sequence[Example]) -> Iterator[Example]:
+    """Each claim as labelled, and some with evidence that a search would bring up instead."""
+    neighbours = Neighbours(examples)
+    for example in examples:
+        own, within = example.claim.evidence, example.source in SWAP_WITHIN_PAGE
+        if not own:
+            if near := neighbours.near(example, world.random.randint(1, 3), same_title=True):
+                yield swapped(example, near)
+            continue
+        yield example
+        if world.chance(0.45 if within else 0.12):
+            near = neighbours.near(example, world.random.randint(1, 2), same_title=within)
+            if near:
+                yield replace(swapped(example, near), source="swapped")
+        if len(own) <= 2 and not example.rationale and world.chance(0.7 if within else 0.12):
+            noisy = [*own, *neighbours.near(example, 2, same_title=True)]
+            world.random.shuffle(noisy)
+            yield with_evidence(example, noisy, source="noisy")

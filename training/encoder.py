@@ -1,0 +1,107 @@
+"""Trains the pair encoder's LoRA adapter."""
+
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import torch
+from peft import LoraConfig, get_peft_model
+from torch import Tensor
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from engine.models.deberta import PairNetwork
+from engine.models.encoder import label_order
+from engine.models.hardware import device, training_type
+from engine.progress import Report
+from engine.text.pairs import Pair, make_pair, read_together, standalone
+from engine.text.passages import split_evidence
+from engine.text.words import coverage
+from engine.types import Passage, Verdict
+from training.adapters import batches_by_length, mixed_precision, padded
+from training.data.examples import Example
+from training.loop import fit
+
+TARGETS = {
+    Verdict.SUPPORTED: (0.98, 0.01, 0.01),
+    Verdict.REFUTED: (0.01, 0.98, 0.01),
+    Verdict.NOT_ENOUGH_EVIDENCE: (0.01, 0.01, 0.98),
+    Verdict.CONFLICTING: (0.4, 0.4, 0.2),
+}
+# Small sets that would be drowned by the large ones are seen twice.
+SEEN_TWICE = {"check-covid", "fool-me-twice", "scifact"}
+TUNED_LAYERS = 8
+# A step joins batches of different lengths, because length gives away the set and its labels.
+BATCH_TOKENS, BATCHES_A_STEP = 800, 3
+
+Row = tuple[list[int], tuple[float, float, float]]
+
+
+def labelled_pairs(example: Example, chooser: random.Random) -> Iterator[tuple[Pair, Verdict]]:
+    """The claim against its evidence together, and against each passage whose stance is known."""
+    statement = standalone(example.claim)
+    pieces = [split_evidence(document) for document in example.claim.evidence]
+    passages = [passage for piece in pieces for passage in piece]
+
+    def is_rationale(passage: Passage) -> bool:
+        return any(text in passage.text for text in example.rationale)
+
+    def worth(passage: Passage) -> float:
+        decides = example.stances.get(passage.document.id, example.label) is example.label
+        return 2 * is_rationale(passage) + 0.3 * decides + coverage(statement, passage.text)
+
+    if not (ranked := sorted(passages, key=worth, reverse=True)):
+        return
+    together = read_together(ranked[:5])
+    chooser.shuffle(together)
+    yield make_pair(statement, together), example.label
+    if len(passages) == 1:
+        return
+    generated = example.source in ("invented", "altered", "noisy", "swapped")
+    for piece in pieces:
+        stance = example.stances.get(piece[0].document.id) if len(piece) == 1 else None
+        if stance and chooser.random() < (0.25 if generated else 1):
+            yield make_pair(statement, piece), stance
+    rationale = [passage for passage in passages if is_rationale(passage)]
+    if len(rationale) == 1 or (len(pieces) == 1 and example.label is Verdict.NOT_ENOUGH_EVIDENCE):
+        yield make_pair(statement, ranked[:1]), example.label
+
+
+def train_encoder(
+    base: Path, examples: Sequence[Example], checkpoint: Path, report: Report, seed: int
+) -> torch.nn.Module:
+    chooser = random.Random(seed)
+    torch.manual_seed(seed)
+    tokenizer = AutoTokenizer.from_pretrained(base)
+    rows: list[Row] = [
+        (tokenizer(pair.premise, pair.statement).input_ids, TARGETS[label])
+        for example in examples
+        for _ in range(1 + (example.source in SEEN_TWICE))
+        for pair, label in labelled_pairs(example, chooser)
+    ]
+    batches = batches_by_length(rows, lambda row: len(row[0]), BATCH_TOKENS, chooser)
+    steps = [batches[at : at + BATCHES_A_STEP] for at in range(0, len(batches), BATCHES_A_STEP)]
+
+    classifier = AutoModelForSequenceClassification.from_pretrained(base, dtype=training_type())
+    depth = classifier.config.num_hidden_layers
+    lora = LoraConfig(
+        r=16,
+        lora_alpha=32,
+        target_modules=["query_proj", "key_proj", "value_proj", "dense"],
+        layers_to_transform=list(range(max(0, depth - TUNED_LAYERS), depth)),
+        layers_pattern="layer",
+    )
+    adapted = get_peft_model(classifier, lora)
+    network, order = PairNetwork(classifier).to(device()), label_order(base)
+
+    def loss_of(step: list[list[Row]]) -> Tensor:
+        losses = []
+        for batch in step:
+            tokens = padded([row[0] for row in batch], tokenizer.pad_token_id)
+            with mixed_precision():
+                logits = network(tokens, tokens != tokenizer.pad_token_id)[:, order].float()
+            targets = torch.tensor([row[1] for row in batch], device=device())
+            losses.append(torch.nn.functional.cross_entropy(logits, targets, reduction="none"))
+        return torch.cat(losses).sum() * len(steps) / len(rows)
+
+    fit(adapted, steps, loss_of, rate=3e-4, checkpoint=checkpoint, report=report, seed=seed)
+    return adapted

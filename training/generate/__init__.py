@@ -1,0 +1,1 @@
+"""Generated, model-labelled examples of the mistakes that checkers make."""

@@ -1,0 +1,19 @@
+"""Invented documents and claims, for trying the desk. They come in only when asked for."""
+
+import tomllib
+from importlib.resources import files
+from typing import Any
+
+from engine.types import Document
+
+
+def _samples() -> dict[str, Any]:
+    return tomllib.loads((files("ui") / "samples.toml").read_text(encoding="utf-8"))
+
+
+def sample_claims() -> list[str]:
+    return list(_samples()["claims"])
+
+
+def sample_documents() -> list[Document]:
+    return [Document(**row, sample=True) for row in _samples()["documents"]]

@@ -1,0 +1,27 @@
+"""How verdicts and stances are worded, on the page and in the terminal."""
+
+from engine.types import Stance, Verdict
+
+VERDICT_WORDS = {
+    Verdict.SUPPORTED: "Supported",
+    Verdict.REFUTED: "Refuted",
+    Verdict.NOT_ENOUGH_EVIDENCE: "Not enough evidence",
+    Verdict.CONFLICTING: "Conflicting",
+}
+VERDICT_MEANINGS = {
+    Verdict.SUPPORTED: "The evidence bears out the claim.",
+    Verdict.REFUTED: "The evidence contradicts the claim, or a part of it.",
+    Verdict.NOT_ENOUGH_EVIDENCE: "The evidence does not settle this. That does not make it false.",
+    Verdict.CONFLICTING: "The sources disagree. Both sides are below.",
+}
+VERDICT_MARKS = dict(zip(Verdict, "✓✕?⇄", strict=True))
+STANCE_WORDS = {
+    Stance.SUPPORTS: "Supports",
+    Stance.REFUTES: "Refutes",
+    Stance.NEUTRAL: "Does not decide",
+}
+
+
+def percent(chance: float) -> str:
+    """Never 100%: no reading of evidence is certain."""
+    return f"{min(99, round(chance * 100))}%"
