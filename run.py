@@ -8,6 +8,7 @@ python run.py lint        run ruff, mypy and import-linter
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -16,6 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 CHECKS = {
     "test": [["pytest"]],
     "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
@@ -42,12 +44,25 @@ def install(extra: str) -> None:
     stamp.write_text(wanted)
 
 
+def install_browser() -> None:
+    """The page's tests need Chromium: the system's, else Debian's, else Playwright's."""
+    if any(map(shutil.which, BROWSERS)):
+        return
+    if shutil.which("apt-get") and os.geteuid() == 0:
+        subprocess.call(["apt-get", "update", "-qq"])
+        if subprocess.call(["apt-get", "install", "-y", "-qq", "chromium"]) == 0:
+            return
+    run("playwright", "install", "chromium")
+
+
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("factdesk needs Python 3.11 or later.")
     task, *rest = sys.argv[1:] or [""]
     if task in CHECKS:
         install(task)
+        if task == "test":
+            install_browser()
         for command in CHECKS[task]:
             run(*command, *rest, folder=ROOT)
     else:

@@ -26,12 +26,16 @@ def decompose(claim: str, writer: Writer, encoder: Encoder, method: Method) -> l
     return [Part(" ".join(part.question for part in parts), claim), *parts] if statements else parts
 
 
-def split_claim(claim: str, writer: Writer, encoder: Encoder) -> list[str]:
-    """Nothing, unless the statements add nothing, follow from the claim and cover it."""
+def write_split(claim: str, writer: Writer) -> list[str]:
     if not splits.joints(claim):
         return []
     (answer,) = writer.write([SPLIT_PROMPT + claim], min(300, 30 + len(claim) // 2))
-    statements = splits.tidy(claim, [piece.strip() for piece in answer.split(SEPARATOR.strip())])
+    return [piece.strip() for piece in answer.split(SEPARATOR.strip())]
+
+
+def split_claim(claim: str, writer: Writer, encoder: Encoder) -> list[str]:
+    """Nothing, unless the statements add nothing, follow from the claim and cover it."""
+    statements = splits.tidy(claim, write_split(claim, writer))
     if not splits.is_whole_split(claim, statements):
         return []
     logits = encoder.read([(claim, statement) for statement in statements])[:, :3]

@@ -73,7 +73,7 @@ class Shelf:
         with self._database.transaction() as connection:
             return {
                 row.id: row.digest
-                for row in connection.execute(select(documents.c["id", "digest"]))
+                for row in connection.execute(select(documents.c.id, documents.c.digest))
             }
 
     def count(self, query: str = "", *, samples: bool = False) -> int:

@@ -58,7 +58,7 @@ class VectorIndex:
         return self._marker.read_text(errors="replace") if self._marker.exists() else None
 
     def _open(self, revision: str) -> None:
-        import chromadb
+        import chromadb.config
 
         if self._client:
             self._client.close()
@@ -66,7 +66,7 @@ class VectorIndex:
         if marked is None:
             shutil.rmtree(self._folder, ignore_errors=True)
         self._folder.mkdir(mode=0o700, exist_ok=True)
-        options = chromadb.Settings(anonymized_telemetry=False)
+        options = chromadb.config.Settings(anonymized_telemetry=False)
         self._client = chromadb.PersistentClient(self._folder, options)
         collections = {
             kind: self._client.get_or_create_collection(

@@ -106,11 +106,14 @@ class Run:
         labelled = self.graphs(cached_researcher(self.settings, self.work, self.report))
         if {example.fold == "tuning" for example, _ in labelled} != {True, False}:
             raise FactdeskError("There are too few claims to train and calibrate the reasoners on.")
+        panel = train_panel(SHIPPED, labelled, self.reasoner_checkpoints(), self.report, self.seed)
+        save_panel(panel, self.settings.weights)
+
+    def reasoner_checkpoints(self) -> Path:
+        """A reasoner's checkpoint holds only for the adapters whose features it saw."""
         adapters = fingerprint([self.settings.weights / name for name in ("decomposer", "encoder")])
         (folder := self.checkpoints / adapters).mkdir(exist_ok=True)
-        save_panel(
-            train_panel(SHIPPED, labelled, folder, self.report, self.seed), self.settings.weights
-        )
+        return folder
 
     def borrow(self, name: str, weights: Path) -> None:
         """Takes an adapter that this run does not train from existing weights."""

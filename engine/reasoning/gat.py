@@ -43,7 +43,7 @@ class AttentionPass(MessagePassing):  # type: ignore[misc]
         message = (sent_j + e).unflatten(1, (HEADS, -1))
         fit = nn.functional.leaky_relu(message + asked_i.unflatten(1, (HEADS, -1)), 0.2)
         alpha: Tensor = softmax((fit * self.attention).sum(-1), index)
-        return alpha[..., None] * message
+        return torch.mul(alpha[..., None], message)
 
 
 class GatReasoner(Reasoner):

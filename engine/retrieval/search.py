@@ -38,7 +38,7 @@ def find_evidence(
         statements[0],
     )
     given = [passage for document in claim.evidence for passage in split_evidence(document)]
-    vectors = embed_passages(given, embedder) if given else np.zeros(0)
+    vectors = embed_passages(given, embedder) if given else np.zeros((0, 0), np.float32)
     kept, merits = [], dict[Passage, float]()
     for number, query in enumerate(queries):
         candidates = [

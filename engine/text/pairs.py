@@ -9,7 +9,11 @@ from engine.values.compare import Comparison, compare, with_remarks
 from engine.values.dates import anchor_dates
 
 JOINT_WORDS = 200
-FIRST_PERSON = re.compile(r"(?:^|(?<=[a-z,.\"“] )|(?<=^[\"“]))(?:I(?= [a-z])|[Mm]y\b)")
+# After a name, as in "Elizabeth I", it is a numeral.
+FIRST_PERSON = re.compile(
+    r"(?P<name>\b(?!(?:And|But|When|If|As|So)\b)[A-Z]\w+ I\b)"
+    r"|\bI(?= [a-z])|\b[Mm]y(?= [a-z])"
+)
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,9 @@ def standalone(claim: Claim) -> str:
     is_reported = re.search(r"\b(?:said|says|wrote|told|tweeted)\b", text)
     if not claim.speaker or is_reported:
         return text
-    return FIRST_PERSON.sub(lambda word: claim.speaker + ("" if word[0] == "I" else "'s"), text)
+    return FIRST_PERSON.sub(
+        lambda word: word["name"] or claim.speaker + ("" if word[0] == "I" else "'s"), text
+    )
 
 
 def make_pair(statement: str, passages: Sequence[Passage]) -> Pair:

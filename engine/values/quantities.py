@@ -89,7 +89,10 @@ def _read(match: re.Match[str]) -> Value | None:
         size *= _scale(match)
         number = _parse(written) * size * (-1 if match["minus"] else 1)
         step = size * 10.0 ** -len(written.partition(".")[2])
-        slack = ROUND_FIGURE if written.endswith("00") and "." not in written else slack
+        if re.fullmatch(r"[1-9]\d?00+", written):
+            slack = ROUND_FIGURE
+        elif re.fullmatch(r"\d+000", written):
+            step *= 1000
     means, tolerates = _intervals(number, hedge, step, slack)
     following = COUNTED.match(match.string, match.end())
     return Value(

@@ -36,7 +36,7 @@ def lessons(folders: Sequence[Path], seed: int, share: float = 1.0) -> list[Less
     found = [*_invented(world), *_written(world)]
     statements: list[str] = []
     for path in training_files(folders):
-        rows = read_rows(path)
+        rows = [row for row in read_rows(path) if row.get("label") or row.get("subclaims")]
         statements += (text for row in rows for text in row.get("subclaims") or [row["claim"]])
         found += _from_subclaims([row for row in rows if row.get("subclaims")])
         found += _from_questions([row for row in rows if row.get("questions")])

@@ -52,7 +52,7 @@ def labelled_graph(example: Example, case: Case) -> Graph:
 
 
 def _certain(verdict: Verdict) -> Matrix:
-    return np.eye(4, dtype=np.float32)[VERDICTS.index(verdict)]
+    return np.array([verdict is other for other in VERDICTS], dtype=np.float32)
 
 
 def _claim_target(example: Example, case: Case) -> Matrix:

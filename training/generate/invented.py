@@ -281,9 +281,8 @@ def disagreement(world: World) -> Example:
     early = world.day(2012)
     late = early + dt.timedelta(world.random.randint(20, 1500))
     claim, sides = fact.statement, [(fact.proof, YES), (fact.disproof, NO)]
-    dates: Sequence[dt.date | None] = [[early, early], [None, None], [early, late]][
-        world.random.randrange(3)
-    ]
+    timings: list[list[dt.date | None]] = [[early, early], [None, None], [early, late]]
+    dates = world.random.choice(timings)
     label = Verdict.CONFLICTING
     if stateful := world.chance(0.6):
         claim = f"{subject} {state}"

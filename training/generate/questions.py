@@ -65,7 +65,8 @@ PATTERNS = [
     (rf"{_DOES} to {_NAME}(?: {_NAME})?", "Where {do} {s} {base} to?"),
     (rf"{_IS} (?P<rest>the \w+ (?:\w+ )?(?:of|in) [^,]+)", "What {be} {rest}?"),
     (
-        rf"{_SUBJECT} (?P<verb>lived|lives|died|studied|grew up|worked|works) (?:in|at) [A-Z][^\d]+",
+        rf"{_SUBJECT} "
+        r"(?P<verb>lived|lives|died|studied|grew up|worked|works) (?:in|at) [A-Z][^\d]+",
         "Where {do} {s} {base}?",
     ),
     (

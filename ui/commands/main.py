@@ -3,7 +3,6 @@
 import json
 import sys
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -120,11 +119,12 @@ def batch(
         raise FactdeskError("--out is the file of claims itself: name another file.")
     if not out.parent.is_dir():
         raise FactdeskError(f"There is no folder at {out.parent}.")
-    results, failed = run_batch(context.obj, rows, reasoner, ProgressLine()), 0
-    first = next(results)  # Earlier results are overwritten only once the models have loaded.
+    report = ProgressLine()
+    context.obj.checker(report)  # Earlier results are overwritten only once the models are there.
+    results, failed = run_batch(context.obj, rows, reasoner, report), 0
     try:
         with out.open("w", encoding="utf-8") as written:
-            for result in chain([first], results):
+            for result in results:
                 print(json.dumps(result), file=written, flush=True)
                 failed += "error" in result
     except OSError as error:

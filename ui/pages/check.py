@@ -22,7 +22,11 @@ def check_page(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
     with gr.Row():
         with gr.Column(scale=2, min_width=300):
             claim = gr.Textbox(
-                label="Claim", placeholder="Paste the statement to check", lines=2, autofocus=True
+                label="Claim",
+                placeholder="Paste the statement to check",
+                max_lines=8,
+                elem_id="claim",
+                autofocus=True,
             )
             with gr.Accordion("Evidence, speaker and date (optional)", open=False):
                 evidence = gr.Textbox(

@@ -21,6 +21,7 @@ def library_page(desk: Desk, tab: gr.Tab) -> None:
                 file_count="multiple",
                 file_types=list(SUFFIXES),
                 height=150,
+                elem_id="uploads",
             )
             with gr.Accordion("Or paste a document", open=False):
                 title = gr.Textbox(label="Title")
@@ -77,7 +78,6 @@ def library_page(desk: Desk, tab: gr.Tab) -> None:
     adding = listen(
         [button.click], add, form, [outcome, *form], show_progress="full", show_progress_on=files
     )
-    listen(
-        [tab.select, query.change, adding.then], listing, query, shelf, trigger_mode="always_last"
-    )
+    listen([tab.select, query.change], listing, query, shelf, trigger_mode="always_last")
+    adding.then(listing, query, shelf, api_visibility="private", show_progress="hidden")
     listen([shelf.click], act, query, shelf)

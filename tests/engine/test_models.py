@@ -1,0 +1,124 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModelForSequenceClassification
+
+from engine.decompose import decompose
+from engine.errors import FactdeskError
+from engine.method import Method
+from engine.models import hub
+from engine.models.deberta import PairNetwork
+from engine.models.embedder import MeanPooled
+from engine.models.encoder import build_network, label_order
+from engine.models.language import TorchWriter
+from engine.models.runners import TorchRunner, load_tokenizer
+from engine.models.writers import ServerWriter
+from engine.progress import silent
+from engine.reasoning.panel import load_panel
+from engine.settings import Settings
+from engine.text.splits import SPLIT_PROMPT
+
+CLAIM = "The mill opened in 1840 and employs 60 people."
+HALVES = ["The mill opened in 1840.", "The mill employs 60 people."]
+PAIRS = [("The mill shut. " * 150, "The mill is open."), ("Rain fell.", "It rained.")]
+no_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+places = pytest.mark.parametrize(
+    "place", [("cpu", torch.float32), pytest.param(("cuda", torch.float16), marks=no_gpu)]
+)
+
+
+def base(model):
+    return hub.fetch(model, Settings().models, silent)
+
+
+def test_the_lean_pass_equals_the_stock_model_past_512_tokens():
+    stock = AutoModelForSequenceClassification.from_pretrained(
+        base(hub.ENCODER), dtype=torch.float32
+    )
+    tokens = [load_tokenizer(base(hub.ENCODER)).encode(*pair).ids for pair in PAIRS]
+    with torch.inference_mode():
+        expected = np.concatenate([stock(torch.tensor([row])).logits for row in tokens])
+    assert len(tokens[0]) > 512
+    assert np.allclose(TorchRunner(PairNetwork(stock).freeze())(tokens)[:, :3], expected, atol=1e-3)
+
+
+@places
+def test_the_pair_encoder_agrees_between_number_types(loaded, place):
+    folder = base(hub.ENCODER)
+    network = build_network(folder, Settings().weights / "encoder").to(*place)
+    exact = TorchRunner(network)([load_tokenizer(folder).encode(*pair).ids for pair in PAIRS])
+    fast = loaded.checker().researcher.encoder.read(PAIRS)
+    assert np.allclose(fast[:, :3], exact[:, label_order(folder)], atol=0.3)
+    assert fast[:, :3].argmax(1).tolist() == [1, 0]
+
+
+@places
+def test_the_embedder_agrees_between_number_types(loaded, place):
+    folder, texts = base(hub.EMBEDDER), ["query: mills", f"passage: {CLAIM}"]
+    tokens = [load_tokenizer(folder).encode(text).ids for text in texts]
+    exact = TorchRunner(MeanPooled(folder).to(*place))(tokens)
+    assert (exact * loaded.embedder().embed(texts)).sum(1).min() > 0.995
+
+
+def test_the_decomposer_splits_through_transformers_too():
+    writer = TorchWriter(base(hub.DECOMPOSER), Settings().weights / "decomposer")
+    assert writer.write([SPLIT_PROMPT + CLAIM], 60) == [" | ".join(HALVES)]
+
+
+def test_letters_outside_the_vocabulary_survive_a_split(loaded):
+    models = loaded.checker().researcher
+    parts = decompose(
+        "Žofia Kovač lives in Łódź and owns a mill.", models.writer, models.encoder, Method()
+    )
+    assert [one.statement for one in parts[1:]] == [
+        "Žofia Kovač lives in Łódź.",
+        "Žofia Kovač owns a mill.",
+    ]
+
+
+@pytest.fixture
+def server():
+    class Chat(BaseHTTPRequestHandler):
+        def do_POST(self):
+            asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            splitting = asked["messages"][-1]["content"].startswith(SPLIT_PROMPT)
+            self.send_response(200 if self.path == "/v1/chat/completions" else 404)
+            self.end_headers()
+            message = {"content": self.server.split if splitting else "What of the mill?"}
+            self.wfile.write(json.dumps({"choices": [{"message": message}]}).encode())
+
+    with HTTPServer(("127.0.0.1", 0), Chat) as chat:
+        threading.Thread(target=chat.serve_forever, daemon=True).start()
+        yield chat
+        chat.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        (HALVES, HALVES),
+        ([*HALVES, "The mill is in Wales."], HALVES),
+        ([HALVES[0]], []),
+        ([HALVES[0], "The mill employs 80 people."], []),
+        ([HALVES[0], "The mill does not employ 60 people."], []),
+    ],
+)
+def test_only_a_faithful_split_is_kept_from_a_server(loaded, server, written, kept):
+    server.split = " | ".join(written)
+    writer = ServerWriter(f"http://127.0.0.1:{server.server_port}/v1", "any")
+    parts = decompose(CLAIM, writer, loaded.checker().researcher.encoder, Method())
+    assert [part.statement for part in parts] == [CLAIM, *kept]
+
+
+def test_a_server_on_another_computer_is_refused():
+    with pytest.raises(FactdeskError, match="on this computer"):
+        ServerWriter("https://models.example/v1", "any")
+
+
+def test_untrained_reasoners_give_no_verdict(tmp_path):
+    with pytest.raises(FactdeskError, match="missing or damaged"):
+        load_panel(tmp_path)

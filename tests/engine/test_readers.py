@@ -1,0 +1,89 @@
+import datetime as dt
+import json
+
+import pytest
+
+from engine.errors import FactdeskError
+from engine.readers.claims import claim_from_row
+from engine.readers.documents import read_all, read_documents
+from engine.readers.fields import parse_date
+
+TEXT = "The café’s fare is £3.\n\nIt rose — by “half”."
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, newline):
+    (path := tmp_path / "Fare_notes.TXT").write_bytes(TEXT.replace("\n", newline).encode(encoding))
+    (document,) = read_documents(path)
+    assert (document.title, document.text) == ("Fare notes", TEXT)
+
+
+def test_markdown_gives_its_title_date_and_source(tmp_path):
+    (path := tmp_path / "a.md").write_text("---\ndate: 2 May 2024\nsource: Port\n---\n# Dues\nUp.")
+    (one,) = read_documents(path)
+    assert (one.title, one.date, one.publisher, one.text) == (
+        "Dues",
+        dt.date(2024, 5, 2),
+        "Port",
+        "Up.",
+    )
+
+
+def test_namesakes_in_two_folders_are_two_documents(tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "notes.txt").write_text(f"From {folder}.")
+    documents, problems = read_all([str(tmp_path)])
+    assert (len({one.id for one in documents}), problems) == (2, [])
+
+
+def test_a_corpus_keeps_its_ids_and_kinds(tmp_path):
+    rows = [{"ID": 7, "Text": "One\u2028line."}, {"id": "f", "text": "No.", "kind": "fact_check"}]
+    lines = "\n\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
+    (path := tmp_path / "c.jsonl").write_text(lines, encoding="utf-8")
+    assert [(one.id, one.kind) for one in read_documents(path)] == [
+        ("7", "text"),
+        ("f", "fact_check"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.txt", b" \n", "has no text"),
+        ("a.txt", bytes(range(256)), "not a text file"),
+        ("a.pdf", b"%PDF", "not plain text"),
+        ("a.jsonl", b'{"text": "x"}\n{oops', "Line 2"),
+        ("a.jsonl", b'{"id": 1, "text": "x"}\n{"id": 1, "text": "y"}', "line 2 .* earlier line"),
+        ("a.jsonl", b'{"claim": "x"}', 'no "text"'),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(tmp_path, name, content, cause):
+    (path := tmp_path / name).write_bytes(content)
+    with pytest.raises(FactdeskError, match=cause):
+        read_documents(path)
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["2024-03-14", "2024/3/14", "14 March 2024", "Mar 14, 2024", "14/03/2024", "3/14/2024"],
+)
+def test_dates_in_any_plain_spelling(written):
+    assert parse_date(written) == dt.date(2024, 3, 14)
+
+
+@pytest.mark.parametrize("written", ["03/04/2024", "soon", "March", "2024-13-01"])
+def test_an_unclear_date_is_refused(written):
+    with pytest.raises(FactdeskError, match="YYYY-MM-DD"):
+        parse_date(written)
+
+
+def test_a_rows_labels_are_never_read():
+    item = {"text": "It is."}
+    labelled = {
+        "claim": "Is it",
+        "label": "refuted",
+        "evidence": [item | {"stance": "x", "doc_id": "d"}],
+    }
+    assert claim_from_row(labelled) == claim_from_row({"claim": "Is it", "evidence": [item]})

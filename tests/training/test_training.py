@@ -1,0 +1,84 @@
+import json
+
+import pytest
+import torch
+
+from engine.progress import silent
+from engine.types import Verdict
+from training import loop
+from training.evaluation.scores import score
+from training.generate.invented import invent
+
+
+def test_invented_examples_are_seeded_and_cover_every_verdict():
+    examples = invent(2000, seed=5)
+    assert examples == invent(2000, seed=5)
+    assert {example.label for example in examples} == set(Verdict)
+
+
+def test_a_stopped_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", -1)
+
+    def train(name, report):
+        torch.manual_seed(0)
+        model = torch.nn.Linear(3, 1)
+
+        def loss_of(target):
+            return (model(torch.randn(3)) - target).square().sum()
+
+        loop.fit(
+            model, range(20), loss_of, rate=0.1, checkpoint=tmp_path / name, report=report, seed=0
+        )
+        return model.weight
+
+    def stop(task, done, total):
+        if done == 9:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train("stopped.pt", stop)
+    steps = []
+    resumed = train("stopped.pt", lambda task, done, total: steps.append(done))
+    assert steps[0] == 9
+    assert torch.equal(resumed, train("unbroken.pt", silent))
+
+
+def test_scores_of_a_case_worked_by_hand():
+    rows = [
+        {"label": label, "evidence": [{"doc_id": "a"}]}
+        for label in ("supported", "supported", "refuted", "refuted")
+    ]
+    answer = {"verdict": "supported", "seconds": 1, "documents": ["b", "a"]}
+    results = [answer | {"confidence": level} for level in (0.9, 0.6, 0.9)] + [{"error": "x"}]
+    scores = score(rows, results)
+    expected = {
+        "accuracy": 0.5,
+        "macro_f1": 0.4,
+        "sure_right": 0.25,
+        "sure_wrong": 0.25,
+        "ece": 0.3,
+    }
+    expected |= {"ndcg5": 0.473, "recall5": 0.75}
+    assert {name: scores.figures[name] for name in expected} == expected
+    assert scores.confusion["refuted"]["supported"] == scores.confusion["refuted"]["error"] == 1
+
+
+def test_train_builds_weights_that_check_a_claim(factdesk, tmp_path):
+    (folder := tmp_path / "sets" / "own").mkdir(parents=True)
+    rows = [
+        {
+            "claim": one.claim.text,
+            "label": one.label,
+            "evidence": [{"text": e.text} for e in one.claim.evidence],
+        }
+        for one in invent(300, seed=9)
+    ]
+    (folder / "train.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    cache = {"FACTDESK_CACHE": str(tmp_path / "cache")}
+    trained = factdesk("train", "sets", "--out", "weights", "--share", "0.01", **cache)
+    assert trained.returncode == 0, trained.stderr
+    assert "Training the encoder: 100%" in trained.stderr
+    arguments = ["check", "It rained.", "--evidence", "It rained.", "--json"]
+    result = json.loads(factdesk(*arguments, FACTDESK_WEIGHTS="weights", **cache).stdout)
+    assert result["model_version"].startswith("own-")
+    assert result["evidence"][0]["text"] == "It rained."

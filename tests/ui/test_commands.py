@@ -1,0 +1,120 @@
+import json
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from engine.types import Claim
+
+ROOT = Path(__file__).parents[2]
+CORPUS = [
+    {"id": "port", "title": "Port report", "text": "The Quarle dock has two cranes."},
+    {"id": "farm", "title": "Farm report", "text": "The pear harvest was late."},
+]
+
+
+def write_lines(path, rows):
+    path.write_text("\n".join(row if isinstance(row, str) else json.dumps(row) for row in rows))
+
+
+@pytest.fixture
+def dead_hub():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{unused.getsockname()[1]}"
+
+
+def test_add_batch_history_and_evaluate(loaded, factdesk, tmp_path):
+    write_lines(tmp_path / "corpus.jsonl", CORPUS)
+    added = factdesk("add", "corpus.jsonl", "missing.txt")
+    assert (added.returncode, added.stdout) == (2, "2 documents added.\n")
+    assert added.stderr.endswith("There is no file at missing.txt.\n")
+
+    rows = [
+        {"id": "a", "claim": "The Quarle dock has nine cranes.", "label": "refuted"},
+        {"id": 2, "claim": " ", "label": "refuted"},
+        {
+            "id": "c",
+            "claim": "It rained.",
+            "evidence": [{"text": "It rained."}],
+            "label": "supported",
+        },
+    ]
+    write_lines(tmp_path / "claims.jsonl", [*rows, "not json"])
+    assert factdesk("batch", "claims.jsonl", "--out", "out.jsonl").returncode == 0
+    results = [json.loads(line) for line in (tmp_path / "out.jsonl").read_text().splitlines()]
+    assert [(one["id"], one.get("verdict"), "error" in one) for one in results] == [
+        ("a", "refuted", False),
+        (2, None, True),
+        ("c", "supported", False),
+        ("line-4", None, True),
+    ]
+    assert results[0]["documents"] == ["port", "farm"]
+    assert json.loads(factdesk("history", "cranes", "--json").stdout) == [
+        results[0] | {"id": results[0]["check_id"]}
+    ]
+
+    write_lines(tmp_path / "claims.jsonl", rows)
+    scored = factdesk("evaluate", "claims.jsonl", "--results", "out.jsonl", "--plot", "plot.png")
+    assert "accuracy    0.667" in scored.stdout
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["check", "  "], "The claim is empty"),
+        (["check", "x" * 1501], "the limit is 1,500"),
+        (["check", "It rained.", "--file", "gone.txt"], "no file at gone.txt"),
+        (["check", "It rained.", "--date", "03/04/2024"], "two ways"),
+        (["batch", "gone.jsonl", "--out", "out.jsonl"], "no file at gone.jsonl"),
+        (["serve", "--host", "0.0.0.0"], "127.0.0.1 only"),
+    ],
+)
+def test_bad_input_gets_one_sentence(factdesk, arguments, cause):
+    done = factdesk(*arguments)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert cause in done.stderr
+
+
+def test_a_failed_download_gets_one_sentence_and_loses_nothing(desk, factdesk, tmp_path, dead_hub):
+    stored = desk.check(Claim("It rained."))
+    write_lines(tmp_path / "claims.jsonl", [{"claim": ""}, {"claim": "It snowed."}])
+    (tmp_path / "out.jsonl").write_text("earlier results")
+    empty = {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_ENDPOINT": dead_hub, "FACTDESK_MODELS": ""}
+    done = factdesk("batch", "claims.jsonl", "--out", "out.jsonl", **empty)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "could not be downloaded" in done.stderr
+    assert desk.history.search() == [stored]
+    assert (tmp_path / "out.jsonl").read_text() == "earlier results"
+
+
+def test_a_check_opens_no_connection_once_the_models_are_there(loaded, factdesk, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\n"
+        "outward = ('socket.connect', 'socket.getaddrinfo')\n"
+        "sys.addaudithook(lambda event, _: event in outward and os._exit(9))"
+    )
+    evidence = ["--evidence", "It rained \x1b[2J all day."]
+    done = factdesk("check", "It rained.", *evidence, "--library", PYTHONPATH=str(tmp_path))
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith("✓ Supported")
+    assert "\x1b" not in done.stdout
+
+
+def test_history_imports_no_model(factdesk):
+    done = factdesk("history", PYTHONPROFILEIMPORTTIME="1")
+    assert done.stdout == "No checks found.\n"
+    assert "torch" not in done.stderr
+
+
+def test_the_wheel_alone_checks_a_claim(loaded, factdesk, tmp_path):
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "-q"]
+    subprocess.run([*pip, "--target", tmp_path / "site", ROOT], check=True)
+    arguments = ["check", "It rained.", "--evidence", "It rained.", "--json"]
+    done = factdesk(*arguments, PYTHONPATH=str(tmp_path / "site"), PYTHONVERBOSE="1")
+    assert json.loads(done.stdout)["verdict"] == "supported"
+    assert str(tmp_path / "site" / "engine" / "check.py") in done.stderr
+    assert (tmp_path / "site" / "ui" / "pages" / "templates" / "result.html").is_file()
