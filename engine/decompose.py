@@ -8,6 +8,7 @@ from engine.text.words import coverage, name_stems, stems
 from engine.types import Part
 
 QUESTION_TOKENS = 40
+ASKING = stems("many much long often change effect happen about number percentage share")
 
 
 def decompose(claim: str, writer: Writer, encoder: Encoder, method: Method) -> list[Part]:
@@ -44,8 +45,10 @@ def split_claim(claim: str, writer: Writer, encoder: Encoder) -> list[str]:
 
 
 def _asks_about(question: str, statement: str) -> bool:
-    invents = name_stems(question) - stems(statement)
-    return question.endswith("?") and not invents and coverage(question, statement) > 0
+    """A question is kept only if it is put in the statement's own terms."""
+    added = stems(question) - stems(statement) - ASKING
+    is_faithful = len(added) <= 1 and not added & name_stems(question)
+    return question.endswith("?") and is_faithful and coverage(statement, question) >= 0.25
 
 
 def _plain_question(statement: str) -> str:

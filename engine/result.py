@@ -52,6 +52,11 @@ class JudgedPart(Frozen):
     evidence: tuple[str, ...]
     findings: tuple[Finding, ...]
 
+    @property
+    def has_own_question(self) -> bool:
+        """Where no good question was written, the one given only repeats the statement."""
+        return self.statement.rstrip(".?! ") not in self.question and self.question.count("?") == 1
+
 
 class EarlierCheck(Frozen):
     doc_id: str

@@ -26,7 +26,8 @@ def write_notes(
         for part in parts:
             if part.verdict is Verdict.NOT_ENOUGH_EVIDENCE:
                 lacking = f"Nothing settles “{part.statement.rstrip('. ')}”."
-                yield f"{lacking} Look for a source that answers: {part.question}"
+                asks = f"answers: {part.question}" if part.has_own_question else "speaks to it."
+                yield f"{lacking} Look for a source that {asks}"
         search = "" if claim.searches_library else " or search the library too,"
         yield f"Add that source to the library or paste it as evidence,{search} then check again."
     if case.parts[0].statement != " ".join(claim.text.split()):

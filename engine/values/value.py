@@ -26,7 +26,8 @@ class Value:
         if self.means[0] <= low and high <= self.means[1]:
             return True
         # A rounded figure in the evidence cannot refute a precise one that rounds to it.
-        if not (self.is_bound and found.means[1] - found.means[0] <= 1):
+        is_exact = found.number == self.number or found.means[1] - found.means[0] <= 1
+        if not (self.is_bound and is_exact):
             low, high = found.means
         if high < self.tolerates[0] or low > self.tolerates[1]:
             return False
