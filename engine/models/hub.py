@@ -62,13 +62,17 @@ def _download(model: Pretrained, report: Report) -> Path:
     task = f"Downloading {model.name} ({model.megabytes} MB)"
 
     class Progress(tqdm):  # type: ignore[type-arg]
+        # The client may keep two bars for one file, so the one that is furthest on is reported.
+        furthest = 0
+
         def __init__(self, *args: Any, **options: Any) -> None:
             self.received = options.get("initial") or 0
             super().__init__(disable=True)
 
         def update(self, n: float | None = 1) -> None:
             self.received += n or 0
-            report(task, min(int(self.received / 1e6), model.megabytes - 1), model.megabytes)
+            Progress.furthest = max(Progress.furthest, int(self.received / 1e6))
+            report(task, min(Progress.furthest, model.megabytes - 1), model.megabytes)
 
     for name in model.files:
         path = hf_hub_download(model.name, name, revision=model.revision, tqdm_class=Progress)

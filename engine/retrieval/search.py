@@ -37,7 +37,8 @@ def find_evidence(
         _with_questions(plain, parts, embedder, method) if library else plain,
         statements[0],
     )
-    given = [passage for document in claim.evidence for passage in split_evidence(document)]
+    texts = [document for document in claim.evidence if document.kind == "text"]
+    given = [passage for document in texts for passage in split_evidence(document)]
     vectors = embed_passages(given, embedder) if given else np.zeros((0, 0), np.float32)
     kept, merits = [], dict[Passage, float]()
     for number, query in enumerate(queries):

@@ -70,7 +70,7 @@ def serve_desk(desk: Desk, host: str, port: int | None, *, open_browser: bool) -
         raise FactdeskError(
             f"The desk has no accounts, so it listens on 127.0.0.1 only, not on {host}."
         )
-    desk.shelf.count()  # A data folder that cannot be used is reported before the page opens.
+    _ = desk.library  # A data folder that cannot be used is reported before the page opens.
     listener = _listen(host, port)
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     # Uploads may be confidential, so they go to a private folder that ends with the desk.

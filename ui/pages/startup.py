@@ -5,10 +5,13 @@ import threading
 import gradio as gr
 
 from engine.errors import FactdeskError
+from engine.models.hub import DECOMPOSER, EMBEDDER, ENCODER
 from engine.progress import Report
 from ui.desk import Desk
 from ui.pages.panel import listen, panel
 from ui.pages.render import render
+
+MEGABYTES = sum(model.megabytes for model in (EMBEDDER, DECOMPOSER, ENCODER))
 
 
 class Startup:
@@ -40,7 +43,13 @@ class Startup:
 
         def state() -> tuple[gr.HTML, gr.Timer]:
             loading = self._loading
-            html = render("startup", loading=loading, problem=self._problem, tasks=self._tasks)
+            html = render(
+                "startup",
+                loading=loading,
+                problem=self._problem,
+                tasks=self._tasks,
+                megabytes=MEGABYTES,
+            )
             return gr.HTML(html, visible=bool(html.strip())), gr.Timer(active=loading)
 
         def retry() -> tuple[gr.HTML, gr.Timer]:
