@@ -16,6 +16,7 @@ from engine.result import Result
 from engine.retrieval.documents import earlier_checks, rank_documents
 from engine.retrieval.search import Found, find_evidence
 from engine.text.pairs import standalone
+from engine.text.reference import with_subject
 from engine.types import Claim, ReasonerChoice
 
 
@@ -31,7 +32,7 @@ class Researcher:
     def research(self, claim: Claim, library: Library | None) -> tuple[Case, Found]:
         library = library if claim.searches_library else None
         parts = decompose(standalone(claim), self.writer, self.encoder, self.method)
-        found = find_evidence(claim, parts, self.embedder, library, self.method)
+        found = find_evidence(with_subject(claim), parts, self.embedder, library, self.method)
         together = self.method.kept_of_given if claim.evidence else self.method.read_together
         readings = read_evidence(parts, found.kept, self.encoder, together)
         return Case(parts, readings, claim.date), found

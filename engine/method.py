@@ -20,4 +20,4 @@ class Method:
     kept_of_given: int = 8
     read_together: int = 3
     # A library passage this far below the best is not worth a reading.
-    greatest_lag: float = 0.08
+    greatest_lag: float = 0.06

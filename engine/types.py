@@ -40,7 +40,7 @@ DocumentKind = Literal["text", "fact_check"]
 
 @dataclass(frozen=True, kw_only=True)
 class Source:
-    """What is known of a document besides its text."""
+    """What is known of a document besides its text. `about` is its subject, if only implied."""
 
     id: str
     title: str = ""
@@ -50,6 +50,7 @@ class Source:
     date: dt.date | None = None
     kind: DocumentKind = "text"
     sample: bool = False
+    about: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +71,7 @@ class Passage:
     @property
     def heading(self) -> str:
         """What a reader knows before the passage: its title, and the question it answers."""
-        title = self.document.title.strip()[:HEADING_CHARACTERS]
+        title = (self.document.title or self.document.about).strip()[:HEADING_CHARACTERS]
         question = self.document.question.strip()[:HEADING_CHARACTERS]
         title += "." if title and title[-1] not in ".?!" else ""
         question += "?" if question and question[-1] not in ".?!" else ""

@@ -24,15 +24,20 @@ from training.data.examples import Example
 from training.loop import fit
 
 EPOCHS, BATCH = 8, 64
+# Their labels are set by design, so they say little of how often a real claim is undecided.
+GENERATED = {"invented", "overreach", "swapped", "altered", "partial", "removed (library)"}
 Labelled = Sequence[tuple[Example, Graph]]
 Builders = Mapping[str, Callable[[], Reasoner]]
 SHIPPED: Builders = {"gat": GatReasoner, "vib": VibReasoner}
 
 
-def source_weights(labelled: Labelled, evenness: float) -> Tensor:
-    """At an evenness of 1 every source counts alike, and at 0 every claim does."""
+def source_weights(labelled: Labelled, generated: float) -> Tensor:
+    """Small sources count for more than their size, and generated ones for `generated` of that."""
     sizes = Counter(example.source for example, _ in labelled)
-    weights = torch.tensor([sizes[example.source] ** -evenness for example, _ in labelled])
+    each = {
+        name: size**-0.6 * (generated if name in GENERATED else 1) for name, size in sizes.items()
+    }
+    weights = torch.tensor([each[example.source] for example, _ in labelled])
     return (weights / weights.mean()).to(device())
 
 
@@ -84,7 +89,7 @@ def train_panel(
     }
     names = [*reasoners, BOTH] if set(SHIPPED) <= set(reasoners) else list(reasoners)
     graph = Batch.from_data_list([graph for _, graph in tuning]).to(device())
-    uncalibrated, weights = Panel(reasoners, {}, ""), source_weights(tuning, 0.7)
+    uncalibrated, weights = Panel(reasoners, {}, ""), source_weights(tuning, 0.02)
     fitted = {
         name: calibrate(uncalibrated.logits(graph, name).claim.clone(), graph.claim_y, weights)
         for name in names

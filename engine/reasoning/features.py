@@ -14,8 +14,9 @@ from engine.reasoning.case import Case, Reading
 from engine.text.quotes import missing_quotations
 from engine.text.words import coverage, is_negated, name_stems, stems
 from engine.values.quantities import find_values
+from engine.values.value import Value
 
-READING_FEATURES, PASSAGE_FEATURES, PART_FEATURES = 22, 5, 4
+READING_FEATURES, PASSAGE_FEATURES, PART_FEATURES = 23, 5, 4
 HEDGED = re.compile(r"\b(?:may|might|could|can|suggests?|likely|possibl[ey])\b", re.I)
 
 
@@ -75,6 +76,16 @@ def _fully_connected(count: int) -> Tensor:
     return torch.tensor(list(permutations(range(count), 2)), dtype=torch.long).reshape(-1, 2).T
 
 
+def _counts_within_a_period(statement: str, values: Sequence[Value]) -> bool:
+    """As "sold 90 cars in 2021" does, and "the 90 m tower opened in 2021" does not."""
+    periods = [value for value in values if value.kind == "date" and not value.is_bound]
+    figures = [value for value in values if value.kind != "date"]
+    described = re.compile(r"\b(?:the|a|an) $", re.I)
+    return len(periods) == 1 and any(
+        not described.search(statement[: one.start]) for one in figures
+    )
+
+
 def _describe(reading: Reading) -> Sequence[float]:
     statement, premise = reading.pair.statement, reading.pair.premise
     evidence = " ".join(passage.headed_text for passage in reading.passages)
@@ -82,6 +93,7 @@ def _describe(reading: Reading) -> Sequence[float]:
     values = [value for value in find_values(statement) if value.kind != "day"]
     found = [value for value in find_values(premise) if value.kind == "date"]
     dates = [value for value in values if value.kind == "date"]
+    is_other_date = any(found and not any(date.judge(one) for one in found) for date in dates)
     return [
         *reading.chances,
         *np.log(reading.chances + 1e-4) / 3,
@@ -99,6 +111,7 @@ def _describe(reading: Reading) -> Sequence[float]:
         any(one.agrees is False for one in comparisons),
         len(values) > len(comparisons),
         any(date.judge(other) for date in dates for other in found),
-        any(found and not any(date.judge(other) for other in found) for date in dates),
+        is_other_date,
+        is_other_date and _counts_within_a_period(statement, values),
         bool(missing_quotations(statement, evidence)),
     ]

@@ -34,6 +34,9 @@ def write_notes(
         yield f"From its speaker and date, the claim was read as “{case.parts[0].statement}”"
     elif relative := RELATIVE.search(claim.text):
         yield f"Give the claim's date, so that “{relative[0]}” can be compared with the evidence."
+    implied = {one.document.about for reading in case.readings for one in reading.passages}
+    for subject in implied - {""}:
+        yield f"Your evidence does not name “{subject}” in full, and was taken to be about that."
     if any(one.replaced for one in evidence):
         yield "An earlier source says otherwise, and a later one replaces it."
     if any(one.sample and one.stance is not Stance.NEUTRAL for one in evidence):

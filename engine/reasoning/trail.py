@@ -14,10 +14,11 @@ def write_trail(
     """A passage's stance on the claim is the one that it takes on the part that decides."""
     strongest: dict[Passage, tuple[tuple[bool, bool, float], Backing]] = {}
     replaced = case.replaced()
+    deciding = next(one for one in decision.rulings if one.verdict is decision.verdict)
     for ruling in decision.rulings:
         for passage, backing in ruling.backing.items():
             takes_side = backing.stance is not Stance.NEUTRAL
-            decides = ruling.verdict is decision.verdict and backing.stance in SIDES[ruling.verdict]
+            decides = ruling is deciding and backing.stance in SIDES[ruling.verdict]
             rank = (decides, takes_side, backing.chance)
             if passage not in strongest or rank > strongest[passage][0]:
                 strongest[passage] = (rank, backing)

@@ -6,7 +6,7 @@ from engine.retrieval.search import Found
 
 MOST_DOCUMENTS = 10
 # What a passage gains for taking a side. Tuned on check-covid's train split.
-DECISIVE = 0.02
+DECISIVE = 0.04
 EARLIER_CHECKS, EARLIER_CHECK_MERIT = 3, 0.86
 
 

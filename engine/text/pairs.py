@@ -8,7 +8,7 @@ from engine.types import Claim, Passage
 from engine.values.compare import Comparison, compare, with_remarks
 from engine.values.dates import anchor_dates
 
-JOINT_WORDS = 200
+JOINT_WORDS = 300
 # After a name, as in "Elizabeth I", it is a numeral.
 FIRST_PERSON = re.compile(
     r"(?P<name>\b(?!(?:And|But|When|If|As|So)\b)[A-Z]\w+ I\b)"

@@ -32,7 +32,8 @@ FIGURE = re.compile(
     rf"""{_HEDGE}(?<![\w.,/:])(?<![^\W\d]-)(?:
       (?P<numerator>(?:a|an|one|two|three|four|nine)[-\s]|(?=half))
       (?<!first\ )(?<!second\ )(?P<fraction>{_any_of(FRACTIONS)})\b
-      (?:\s+(?:of\s+)?an?\s+(?P<fraction_scale>million|billion)|(?=\s+of\b)|(?<=half)(?=\s))
+      (?:\s+(?:of\s+)?an?\s+(?P<fraction_scale>million|billion)
+        |\s+(?:of\s+)?an?(?=\s(?:{_any_of(UNITS)})\b)|(?=\s+of\b)|(?<=half)(?=\s))
     | (?P<some>{_NUMBER})\s+(?:in|out\s+of)\s+(?:every\s+)?(?P<all>{_NUMBER})(?![\d,]*\d)
     | (?P<majority>most(?=\s+of\b)|^most\b|(?:a|the)\s+majority(?=\s+of\b))
     | (?P<minus>[-−](?=\d)|minus\s)?(?:(?P<sign>{_any_of(CURRENCY_SIGNS)})\s?)?

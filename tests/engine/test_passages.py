@@ -1,8 +1,10 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.text.passages import LONGEST_CHARACTERS, split_document, split_evidence
 from engine.text.quotes import missing_quotations
+from engine.text.reference import implied_subject
 from engine.types import Document
 
 PIECES = [
@@ -58,4 +60,23 @@ def test_quotations_match_whatever_their_case_and_punctuation():
     assert missing_quotations("She called it “A total failure”.", said) == []
     assert missing_quotations('She said "it was ... a total failure".', said) == []
     assert missing_quotations("She called it 'a complete failure'.", said) == ["a complete failure"]
+    assert missing_quotations('She starred in "Gone to the Coast".', said) == []
     assert missing_quotations("The mayor's and the clerks' plan failed.", said) == []
+
+
+@pytest.mark.parametrize(
+    ("claim", "excerpt", "subject"),
+    [
+        ("Mia Voss owns the dock.", "She owns the dock.", "Mia Voss"),
+        ("Mia Voss owns the dock.", "Since 2001, Voss has owned the dock.", "Mia Voss"),
+        ("Tidewater is a silent film.", "The film has no sound.", "Tidewater"),
+        ("Mia Voss owns the dock.", "Jan Voss owns the dock.", ""),
+        ("Mia Voss owns the dock.", "Jan Smit is rich, and he owns the dock.", ""),
+        ("Mia Voss owns the dock.", "Jan Smit owns the dock.", ""),
+        ("Quarle Rovers won.", "Quarle Athletic won.", ""),
+        ("Quarle's mayor resigned.", "The mayor of Ostend resigned.", ""),
+        ("The Quarle ferry sank.", "It sank.", ""),
+    ],
+)
+def test_an_excerpt_is_about_the_claims_subject_only_if_it_names_no_other(claim, excerpt, subject):
+    assert implied_subject(claim, excerpt) == subject

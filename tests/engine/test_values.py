@@ -25,6 +25,8 @@ from engine.values.dates import anchor_dates
         ("about 600 homes", "588 homes", True),
         ("about 600 homes", "900 homes", False),
         ("2 tonnes", "2,000 kg", True),
+        ("half a kilogram", "500 grams", True),
+        ("a quarter of an hour", "15 minutes", True),
         ("26 miles", "42 km", True),
         ("a quarter of the seats", "30 of the 120 seats", True),
         ("most of the seats", "Of 120 seats, 30 were filled", False),

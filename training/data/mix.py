@@ -8,9 +8,11 @@ from engine.errors import FactdeskError
 from training.data.examples import Example, Fold, read_examples, read_rows
 from training.generate.altered import Neighbours, alter, partly_supported, swapped, with_evidence
 from training.generate.invented import invent
+from training.generate.overreach import OVERREACH
 from training.generate.world import World
 
 INVENTED: dict[Fold, int] = {"encoder": 9000, "reasoner": 3000, "tuning": 500}
+OVERREACHING: dict[Fold, int] = {"reasoner": 600, "tuning": 80}
 # In these sets a page's other sentences seldom decide a claim, so they make the hardest swaps.
 SWAP_WITHIN_PAGE = {"fool-me-twice"}
 # The NLI model has seen their like, so a sample is enough.
@@ -33,6 +35,11 @@ def build_mix(folders: Sequence[Path], seed: int, share: float = 1.0) -> list[Ex
         for number, (fold, count) in enumerate(INVENTED.items(), start=1)
         for example in invent(round(count * share), seed + number)
     ]
+    mix += (
+        replace(example, source="overreach", fold=fold)
+        for number, (fold, count) in enumerate(OVERREACHING.items(), start=10)
+        for example in invent(round(count * share), seed + number, OVERREACH)
+    )
     for path in training_files(folders):
         kept = share * SAMPLED.get(path.parent.name, 1)
         rows = [row for row in read_rows(path) if row.get("subclaims") and world.chance(share)]

@@ -9,6 +9,7 @@ from training.data.examples import Example
 from training.generate.world import World, compound, rounded, sentence
 
 YES, NO, UNKNOWN = Verdict.SUPPORTED, Verdict.REFUTED, Verdict.NOT_ENOUGH_EVIDENCE
+Kinds = dict[Callable[[World], Example], float]
 Said = tuple[str | Document, Verdict]
 
 
@@ -314,7 +315,7 @@ def disagreement(world: World) -> Example:
     )
 
 
-KINDS: dict[Callable[[World], Example], float] = {
+KINDS: Kinds = {
     plain: 16, other_subject: 6, other_matter: 4, other_year: 4, reported: 7, speech: 2,
     intention: 4, causation: 0.7, change: 6, share: 3, ranking: 3, roles: 1.5, two_steps: 3,
     several_parts: 12, steering: 2, disagreement: 7,
@@ -336,9 +337,9 @@ def with_bystanders(world: World, example: Example) -> Example:
     )
 
 
-def invent(count: int, seed: int) -> list[Example]:
+def invent(count: int, seed: int, kinds: Kinds = KINDS) -> list[Example]:
     world = World(seed)
     examples = [
-        make(world) for make in world.random.choices(list(KINDS), list(KINDS.values()), k=count)
+        make(world) for make in world.random.choices(list(kinds), list(kinds.values()), k=count)
     ]
     return [with_bystanders(world, one) if world.chance(0.2) else one for one in examples]
