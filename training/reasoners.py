@@ -46,7 +46,7 @@ def train_reasoner(
 ) -> Reasoner:
     torch.manual_seed(seed)
     reasoner, chooser = build().to(device()), random.Random(seed)
-    weights, places = source_weights(labelled, 0.4), range(len(labelled))
+    weights, places = source_weights(labelled, 1.0), range(len(labelled))
     order = [place for _ in range(EPOCHS) for place in chooser.sample(places, len(places))]
     batches = [order[start : start + BATCH] for start in range(0, len(order), BATCH)]
 
@@ -89,7 +89,7 @@ def train_panel(
     }
     names = [*reasoners, BOTH] if set(SHIPPED) <= set(reasoners) else list(reasoners)
     graph = Batch.from_data_list([graph for _, graph in tuning]).to(device())
-    uncalibrated, weights = Panel(reasoners, {}, ""), source_weights(tuning, 0.02)
+    uncalibrated, weights = Panel(reasoners, {}, ""), source_weights(tuning, 0.3)
     fitted = {
         name: calibrate(uncalibrated.logits(graph, name).claim.clone(), graph.claim_y, weights)
         for name in names

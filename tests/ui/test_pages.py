@@ -27,7 +27,7 @@ def address(loaded, program, tmp_path_factory):
 
 @pytest.fixture
 def page(address):
-    expect.set_options(timeout=90_000)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=next(filter(None, map(shutil.which, BROWSERS)), None)

@@ -10,7 +10,7 @@ from engine.readers.documents import SUFFIXES, read_all
 from engine.readers.fields import clean_text, parse_date
 from engine.types import Claim, ReasonerChoice
 from ui.desk import Desk
-from ui.pages.panel import BRING_INTO_VIEW, listen, panel
+from ui.pages.panel import BRING_INTO_VIEW, listen, panel, text_box
 from ui.pages.render import message, render, render_result
 from ui.samples import sample_claims, sample_documents
 
@@ -21,7 +21,7 @@ WAITING = "The verdict will appear here, with the passages behind it."
 def check_page(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
     with gr.Row():
         with gr.Column(scale=2, min_width=300):
-            claim = gr.Textbox(
+            claim = text_box(
                 label="Claim",
                 placeholder="Paste the statement to check",
                 max_lines=8,
@@ -29,7 +29,7 @@ def check_page(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
                 autofocus=True,
             )
             with gr.Accordion("Evidence, speaker and date (optional)", open=False):
-                evidence = gr.Textbox(
+                evidence = text_box(
                     label="Evidence",
                     info="With evidence, the claim is judged on that alone.",
                     placeholder="Paste the text that should settle it",
@@ -43,8 +43,8 @@ def check_page(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
                 )
                 also = gr.Checkbox(label="Search the library as well")
                 with gr.Row():
-                    speaker = gr.Textbox(label="Speaker", placeholder="Who said it", min_width=120)
-                    date = gr.Textbox(
+                    speaker = text_box(label="Speaker", placeholder="Who said it", min_width=120)
+                    date = text_box(
                         label="Date of the claim", placeholder="YYYY-MM-DD", min_width=120
                     )
                 reasoner = gr.Radio(REASONERS, value="auto", label="Reasoner")

@@ -3,14 +3,14 @@
 import gradio as gr
 
 from ui.desk import Desk
-from ui.pages.panel import BRING_INTO_VIEW, listen, paged, panel
+from ui.pages.panel import BRING_INTO_VIEW, listen, paged, panel, text_box
 from ui.pages.render import message, render_result
 
 
 def history_page(desk: Desk, tab: gr.Tab) -> None:
     with gr.Row():
         with gr.Column(scale=2, min_width=300):
-            query = gr.Textbox(
+            query = text_box(
                 label="Search past checks", placeholder="Words in a claim, or a speaker"
             )
             checks = panel(name="checks")

@@ -9,7 +9,7 @@ from engine.errors import FactdeskError
 from engine.readers.documents import SUFFIXES, pasted_document, read_all
 from engine.readers.fields import clean_text, parse_date
 from ui.desk import Desk
-from ui.pages.panel import listen, paged, panel
+from ui.pages.panel import listen, paged, panel, text_box
 from ui.pages.render import message
 
 
@@ -24,19 +24,19 @@ def library_page(desk: Desk, tab: gr.Tab) -> None:
                 elem_id="uploads",
             )
             with gr.Accordion("Or paste a document", open=False):
-                title = gr.Textbox(label="Title")
-                text = gr.Textbox(label="Text", lines=6)
+                title = text_box(label="Title")
+                text = text_box(label="Text", lines=6)
             with gr.Row():
-                source = gr.Textbox(
+                source = text_box(
                     label="Source (optional)", placeholder="Who published it", min_width=120
                 )
-                date = gr.Textbox(
+                date = text_box(
                     label="Published (optional)", placeholder="YYYY-MM-DD", min_width=120
                 )
             button = gr.Button("Add to the library", variant="primary")
             outcome = panel(name="added")
         with gr.Column(scale=3, min_width=300):
-            query = gr.Textbox(label="Search the library", placeholder="Words in a title or text")
+            query = text_box(label="Search the library", placeholder="Words in a title or text")
             shelf = panel(name="documents")
 
     def listing(words: str, page: int = 0) -> str:

@@ -32,6 +32,11 @@ def panel(value: str = "", name: str | None = None) -> gr.HTML:
     )
 
 
+def text_box(**options: Any) -> gr.Textbox:
+    """Without a value, a box that was never on screen sends None in place of text."""
+    return gr.Textbox(value="", **options)
+
+
 def listen(
     triggers: Sequence[Any],
     action: Callable[..., Any] | None,
