@@ -1,6 +1,7 @@
 """Reads the settings, wires the parts together and starts them."""
 
 import io
+import logging
 import os
 import sys
 import warnings
@@ -25,6 +26,7 @@ DEFAULTS = {
 
 def main() -> None:
     os.environ.update({**DEFAULTS, **os.environ, **QUIET})
+    logging.basicConfig(level=logging.ERROR)  # First, or a library sets it to log every request.
     if not sys.warnoptions:
         warnings.simplefilter("ignore")  # The libraries' own, which no user can act on.
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -66,7 +66,7 @@ class Checker:
             model_version=self.version,
             parts=parts,
             evidence=evidence,
-            documents=tuple(rank_documents(found, case)),
+            documents=tuple(rank_documents(found)),
             notes=tuple(write_notes(claim, case, decision, parts, evidence)),
             leans=decision.leans,
             veto=decision.veto,

@@ -10,7 +10,7 @@ class Method:
     split: bool = True
     ask: bool = True
     question_share: float = 0.2
-    keyword: float = 0.032
+    keyword: float = 0.025
     relevance: float = 0.8
     utility: float = 0.2
     novelty: float = 0.05

@@ -31,12 +31,22 @@ class Query:
 
 
 @dataclass(frozen=True)
+class WiderView:
+    """A library passage without its title, and its whole document, for ranking documents."""
+
+    untitled: Matrix
+    document: Matrix
+    document_keyword: float
+
+
+@dataclass(frozen=True)
 class Candidate:
     """`keyword` is how well the passage matches the query's words, from 0 to 1."""
 
     passage: Passage
     vector: Matrix
     keyword: float
+    wider: WiderView | None = None
 
 
 class Library(Protocol):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.ports import Candidate, Embedder, Query
+from engine.ports import Candidate, Embedder, Query, WiderView
 from engine.progress import Report
-from engine.retrieval.search import embed_passages
+from engine.retrieval.search import embed_document, embed_for_library
 from engine.text.passages import split_document
 from engine.types import Document
 from storage.shelf import Indexed, Shelf, digest
@@ -52,9 +52,12 @@ class StoredLibrary:
         for document in changed:
             passages, vectors = split_document(document), []
             for start in range(0, len(passages), PASSAGES_A_STEP):
-                vectors.append(embed_passages(passages[start : start + PASSAGES_A_STEP], embedder))
+                vectors.append(
+                    embed_for_library(passages[start : start + PASSAGES_A_STEP], embedder)
+                )
                 report("Adding to the library", done + passages[start].start, total)
-            ready.append(Indexed(document, passages, np.concatenate(vectors)))
+            whole = embed_document(document, embedder) if len(passages) > 1 else vectors[0][0]
+            ready.append(Indexed(document, passages, np.concatenate(vectors), whole[0]))
             done += len(document.text)
             if sum(len(one.passages) for one in ready) >= PASSAGES_A_STEP or done == total:
                 self._shelf.put(ready)
@@ -66,13 +69,20 @@ class StoredLibrary:
 
     def search(self, query: Query, count: int) -> list[Candidate]:
         ids, keywords = set[int](), dict[int, float]()
+        of_documents: dict[str, float] = {}
         for kind, nearest in self._index.nearest(query.vector, count).items():
             scores = self._shelf.keyword_scores(query.text, kind, KEYWORD_DEPTH)
             ids |= {*nearest, *list(scores)[:count]}
             keywords |= scores
+            of_documents |= self._shelf.document_scores(query.text, kind, KEYWORD_DEPTH)
         return [
-            Candidate(passage, vector, keywords.get(number, 0.0))
-            for number, (passage, vector) in self._shelf.passages(ids).items()
+            Candidate(
+                passage,
+                vector,
+                keywords.get(number, 0.0),
+                WiderView(untitled, document, of_documents.get(passage.document.id, 0.0)),
+            )
+            for number, (passage, vector, untitled, document) in self._shelf.passages(ids).items()
         ]
 
     def widen(self, query: Query, known: Collection[str], count: int) -> list[str]:
@@ -82,6 +92,6 @@ class StoredLibrary:
             rows = self._shelf.passages([number for ids in nearest.values() for number in ids])
             if not rows:
                 break
-            ranked = sorted(rows.values(), key=lambda row: -float(row[1] @ query.vector))
-            further += dict.fromkeys(passage.document.id for passage, _ in ranked)
+            ranked = sorted(rows.values(), key=lambda row: -float(row.vector @ query.vector))
+            further += dict.fromkeys(row.passage.document.id for row in ranked)
         return further[: max(0, count)]

@@ -5,6 +5,7 @@ import hashlib
 import uuid
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, text
@@ -17,11 +18,8 @@ from storage.tables import documents, library_state, passages
 
 SOURCE_FIELDS = ("id", "title", "url", "publisher", "date", "kind", "sample")
 SOURCE_COLUMNS = [documents.c[name] for name in SOURCE_FIELDS]
-ADD_KEYWORDS = text("INSERT INTO keywords(rowid, text, kind) VALUES (:id, :text, :kind)")
-BEST_KEYWORDS = text(
-    "SELECT rowid, -rank FROM keywords WHERE keywords MATCH :words AND kind = :kind "
-    "ORDER BY rank LIMIT :count"
-)
+ADD_KEYWORDS = "INSERT INTO {0}(rowid, text, kind, doc_id) VALUES (:id, :text, :kind, :doc_id)"
+BEST_KEYWORDS = "SELECT {1}, -rank FROM {0}(:words) WHERE kind = :kind ORDER BY rank LIMIT :count"
 
 
 @dataclass(frozen=True)
@@ -33,11 +31,19 @@ class Listing:
 
 @dataclass(frozen=True)
 class Indexed:
-    """A document ready to be stored, with a vector for each passage."""
+    """A document ready to be stored, with a vector of its own and two for each passage."""
 
     document: Document
     passages: Sequence[Passage]
     vectors: Matrix
+    vector: Matrix
+
+
+class Stored(NamedTuple):
+    passage: Passage
+    vector: Matrix
+    untitled: Matrix
+    document: Matrix
 
 
 def digest(document: Document) -> str:
@@ -101,28 +107,40 @@ class Shelf:
         with self._database.transaction() as connection:
             return set(connection.scalars(wanted))
 
-    def passages(self, ids: Collection[int]) -> dict[int, tuple[Passage, Matrix]]:
-        own = passages.c["id", "start", "text", "before", "after", "vector"]
-        wanted = select(*SOURCE_COLUMNS, *own).join(documents).where(passages.c.id.in_(ids))
+    def passages(self, ids: Collection[int]) -> dict[int, Stored]:
+        own = passages.c["id", "start", "text", "before", "after", "vector", "untitled_vector"]
+        wanted = select(*SOURCE_COLUMNS, *own, documents.c.vector).join_from(passages, documents)
         with self._database.transaction() as connection:
-            rows = connection.execute(wanted).all()
+            rows = connection.execute(wanted.where(passages.c.id.in_(ids))).all()
         return {
-            row[-6]: (
-                Passage(_source(row), *row[-5:-1]),
-                np.frombuffer(row[-1], "<f2").astype(np.float32),
-            )
+            row[-8]: Stored(Passage(_source(row), *row[-7:-3]), *map(_unpacked, row[-3:]))
             for row in rows
         }
 
     def keyword_scores(self, query: str, kind: DocumentKind, count: int) -> Mapping[int, float]:
         """BM25 of the best passages, best first, as a share of the best."""
+        return self._bm25(BEST_KEYWORDS.format("keywords", "rowid"), query, kind, count)
+
+    def document_scores(self, query: str, kind: DocumentKind, count: int) -> Mapping[str, float]:
+        return self._bm25(
+            BEST_KEYWORDS.format("keywords_of_documents", "doc_id"), query, kind, count
+        )
+
+    def _bm25(self, search: str, query: str, kind: DocumentKind, count: int) -> dict[Any, float]:
         # Quoted, and made of letters and digits alone, so no word can act as an operator.
         words = " OR ".join(f'"{word}"' for word in dict.fromkeys(content_words(query))) or '""'
+        asked = {"words": words, "kind": kind, "count": count}
         with self._database.transaction() as connection:
-            rows = connection.execute(
-                BEST_KEYWORDS, {"words": words, "kind": kind, "count": count}
-            ).all()
-        return {number: score / rows[0][1] for number, score in rows}
+            rows = connection.execute(text(search), asked).all()
+        return {key: score / rows[0][1] for key, score in rows}
+
+
+def _packed(vector: Matrix) -> bytes:
+    return vector.astype("<f2").tobytes()
+
+
+def _unpacked(data: bytes) -> Matrix:
+    return np.frombuffer(data, "<f2").astype(np.float32)
 
 
 def _matching(query: str) -> ColumnElement[bool]:
@@ -139,20 +157,24 @@ def _insert(connection: Connection, entry: Indexed) -> None:
     document = entry.document
     row = {name: getattr(document, name) for name in (*SOURCE_FIELDS, "text")}
     stamps = {"digest": digest(document), "added_at": dt.datetime.now(dt.UTC)}
-    connection.execute(insert(documents), row | stamps)
+    connection.execute(insert(documents), row | stamps | {"vector": _packed(entry.vector)})
     rows = [
         {name: getattr(passage, name) for name in ("start", "text", "before", "after")}
-        | {"doc_id": document.id, "vector": vector.astype("<f2").tobytes()}
-        for passage, vector in zip(entry.passages, entry.vectors, strict=True)
+        | {"doc_id": document.id, "vector": _packed(both[0]), "untitled_vector": _packed(both[1])}
+        for passage, both in zip(entry.passages, entry.vectors, strict=True)
     ]
-    ids = connection.scalars(
-        insert(passages).returning(passages.c.id, sort_by_parameter_order=True), rows
-    )
-    keywords = [
-        {"id": number, "text": passage.headed_text, "kind": document.kind}
-        for number, passage in zip(ids.all(), entry.passages, strict=True)
-    ]
-    connection.execute(ADD_KEYWORDS, keywords)
+    adding = insert(passages).returning(passages.c.id, sort_by_parameter_order=True)
+    ids = connection.scalars(adding, rows).all()
+    indexes = {
+        "keywords": [passage.headed_text for passage in entry.passages],
+        "keywords_of_documents": [f"{document.title} {document.text}"],
+    }
+    for index, texts in indexes.items():
+        keywords = [
+            {"id": number, "text": words, "kind": document.kind, "doc_id": document.id}
+            for number, words in zip(ids, texts, strict=False)
+        ]
+        connection.execute(text(ADD_KEYWORDS.format(index)), keywords)
 
 
 def _next_revision(connection: Connection) -> None:

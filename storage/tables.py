@@ -43,6 +43,7 @@ documents = Table(
     Column("date", Date),
     *_required(Boolean, "sample"),
     *_required(DateTime, "added_at"),
+    *_required(LargeBinary, "vector"),
     *_required(Text, "text"),
 )
 
@@ -55,7 +56,7 @@ passages = Table(
     ),
     *_required(Integer, "start"),
     *_required(Text, "text", "before", "after"),
-    *_required(LargeBinary, "vector"),
+    *_required(LargeBinary, "vector", "untitled_vector"),
     # An id is never used again, so a stale index entry cannot point at another passage.
     sqlite_autoincrement=True,
 )

@@ -96,6 +96,6 @@ class VectorIndex:
             if rows := self._shelf.passages(new[start : start + BATCH]):
                 collection.add(
                     ids=[str(number) for number in rows],
-                    embeddings=np.stack([vector for _, vector in rows.values()]),
-                    metadatas=[{"doc_id": passage.document.id} for passage, _ in rows.values()],
+                    embeddings=np.stack([row.vector for row in rows.values()]),
+                    metadatas=[{"doc_id": row.passage.document.id} for row in rows.values()],
                 )

@@ -1,22 +1,15 @@
 """Ranks the library's documents for a claim."""
 
-from engine.reasoning.case import Case
 from engine.result import EarlierCheck
 from engine.retrieval.search import Found
 
 MOST_DOCUMENTS = 10
-# What a passage gains for taking a side. Tuned on check-covid's train split.
-DECISIVE = 0.04
 EARLIER_CHECKS, EARLIER_CHECK_MERIT = 3, 0.86
 
 
-def rank_documents(found: Found, case: Case) -> list[str]:
-    """By each document's best passage, the more so where that passage decides something."""
-    scores = dict(found.merits)
-    for reading in case.readings:
-        if not reading.is_joint and (passage := reading.passages[0]) in scores:
-            gain = DECISIVE * (1 - float(reading.chances[2])) * (0.5 if reading.part else 1)
-            scores[passage] = max(scores[passage], found.merits[passage] + gain)
+def rank_documents(found: Found) -> list[str]:
+    """By each document's best passage and its whole text."""
+    scores = {one: merit + found.standing[one.document.id] for one, merit in found.merits.items()}
     ranked = [passage.document.id for passage in sorted(scores, key=lambda one: -scores[one])]
     return [*dict.fromkeys(ranked), *found.further][:MOST_DOCUMENTS]
 

@@ -10,22 +10,41 @@ from engine.ports import Candidate, Embedder, Library, Matrix, Query
 from engine.retrieval.rethink import Kept, merit, rethink
 from engine.text.passages import split_evidence
 from engine.text.words import coverage
-from engine.types import Claim, Part, Passage
+from engine.types import Claim, Document, Part, Passage
 
 LEAST_DOCUMENTS = 5
+# Beside a passage's merit. Fitted on check-covid's train split.
+UNTITLED, DOCUMENT, DOCUMENT_KEYWORD = 0.32, 0.38, 0.018
+OPENING_CHARACTERS = 4000  # More than the embedder reads.
 
 
 @dataclass(frozen=True)
 class Found:
-    """`merits` scores the library's candidates, and `further` names documents beyond them."""
+    """`merits` scores the library's candidates, and `further` names documents beyond them.
+
+    `standing` is what each candidate document adds to its best passage's merit.
+    """
 
     kept: Sequence[Sequence[Kept]]
     merits: Mapping[Passage, float]
     further: Sequence[str]
+    standing: Mapping[str, float]
 
 
 def embed_passages(passages: Sequence[Passage], embedder: Embedder) -> Matrix:
     return embedder.embed([f"passage: {passage.headed_text}" for passage in passages])
+
+
+def embed_for_library(passages: Sequence[Passage], embedder: Embedder) -> Matrix:
+    """[passages, 2, width]: each with its title and without."""
+    titled = embed_passages(passages, embedder)
+    if not passages[0].heading:
+        return np.stack([titled, titled], axis=1)
+    return np.stack([titled, embedder.embed([f"passage: {one.text}" for one in passages])], axis=1)
+
+
+def embed_document(document: Document, embedder: Embedder) -> Matrix:
+    return embed_passages([Passage(document, 0, document.text[:OPENING_CHARACTERS])], embedder)
 
 
 def find_evidence(
@@ -41,6 +60,7 @@ def find_evidence(
     given = [passage for document in texts for passage in split_evidence(document)]
     vectors = embed_passages(given, embedder) if given else np.zeros((0, 0), np.float32)
     kept, merits = [], dict[Passage, float]()
+    standing: dict[str, float] = {}
     for number, query in enumerate(queries):
         candidates = [
             Candidate(passage, vector, coverage(plain[number].text, passage.headed_text))
@@ -54,6 +74,8 @@ def find_evidence(
                 # A document is ranked for the whole claim, so a part's keywords do not count.
                 ranked = one if number == 0 else Candidate(one.passage, one.vector, 0.0)
                 merits.setdefault(one.passage, merit(ranked, queries[0], whole, method))
+                doc_id, wider = one.passage.document.id, _standing(one, whole, number == 0)
+                standing[doc_id] = max(standing.get(doc_id, 0.0), wider)
             evidence = [one for one in candidates if one.passage.document.kind == "text"]
             count = method.kept_for_a_part if number else method.kept
             best = rethink(evidence, query, whole, count, method)
@@ -61,7 +83,14 @@ def find_evidence(
         kept.append(own)
     known = {passage.document.id for passage in merits}
     further = library.widen(queries[0], known, LEAST_DOCUMENTS - len(known)) if library else []
-    return Found(kept, merits, further)
+    return Found(kept, merits, further, standing)
+
+
+def _standing(candidate: Candidate, claim: Matrix, with_keywords: bool) -> float:
+    if not (wider := candidate.wider):
+        return 0.0
+    likeness = (UNTITLED * wider.untitled + DOCUMENT * wider.document) @ claim
+    return float(likeness) + with_keywords * DOCUMENT_KEYWORD * wider.document_keyword
 
 
 def _with_questions(

@@ -51,7 +51,7 @@ class Comparison:
         return re.split(" (?:to|of) ", self.subject)[0]
 
     def __str__(self) -> str:
-        return f"{self.subject}: {self.remark}"
+        return f"{self.subject}, {self.remark}"
 
 
 def compare(statement: str, passage: str) -> list[Comparison]:

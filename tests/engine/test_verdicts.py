@@ -51,7 +51,7 @@ def test_one_false_half_refutes_and_is_named(judge):
         ("The Quarle dock has nine cranes.", "refuted", [false]),
     ]
     assert result.parts[1].question == "How many cranes does the Quarle dock have?"
-    assert result.parts[1].findings[0].comparisons == ("two: not nine",)
+    assert result.parts[1].findings[0].comparisons == ("two, not nine",)
 
 
 def test_the_part_that_lacks_evidence_is_named(judge):

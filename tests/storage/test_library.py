@@ -31,6 +31,7 @@ def test_a_changed_document_replaces_itself_and_old_trails_stand(desk):
     desk.shelf.remove("dock")
     assert desk.check(CLAIM).verdict == "not_enough_evidence"
     assert desk.shelf.keyword_scores("cranes", "text", 5) == {}
+    assert desk.shelf.document_scores("cranes", "text", 5) == {}
     assert desk.history.get(before.check_id) == before
 
 

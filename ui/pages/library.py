@@ -27,12 +27,8 @@ def library_page(desk: Desk, tab: gr.Tab) -> None:
                 title = text_box(label="Title")
                 text = text_box(label="Text", lines=6)
             with gr.Row():
-                source = text_box(
-                    label="Source (optional)", placeholder="Who published it", min_width=120
-                )
-                date = text_box(
-                    label="Published (optional)", placeholder="YYYY-MM-DD", min_width=120
-                )
+                source = text_box(label="Source", placeholder="Optional", min_width=120)
+                date = text_box(label="Published on", placeholder="YYYY-MM-DD", min_width=120)
             button = gr.Button("Add to the library", variant="primary")
             outcome = panel(name="added")
         with gr.Column(scale=3, min_width=300):

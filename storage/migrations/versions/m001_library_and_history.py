@@ -20,6 +20,7 @@ def upgrade() -> None:
         sa.Column("date", sa.Date),
         sa.Column("sample", sa.Boolean, nullable=False),
         sa.Column("added_at", sa.DateTime, nullable=False),
+        sa.Column("vector", sa.LargeBinary, nullable=False),
         *_texts("text"),
     )
     document = sa.ForeignKey("documents.id", ondelete="CASCADE")
@@ -30,16 +31,19 @@ def upgrade() -> None:
         sa.Column("start", sa.Integer, nullable=False),
         *_texts("text", "before", "after"),
         sa.Column("vector", sa.LargeBinary, nullable=False),
+        sa.Column("untitled_vector", sa.LargeBinary, nullable=False),
         sqlite_autoincrement=True,
     )
-    op.execute(
-        "CREATE VIRTUAL TABLE keywords USING fts5("
-        "text, kind UNINDEXED, tokenize='porter unicode61 remove_diacritics 2')"
-    )
-    op.execute(
-        "CREATE TRIGGER forget_keywords AFTER DELETE ON passages "
-        "BEGIN DELETE FROM keywords WHERE rowid = old.id; END"
-    )
+    # A whole document is indexed under the id of its first passage.
+    for index in ("keywords", "keywords_of_documents"):
+        op.execute(
+            f"CREATE VIRTUAL TABLE {index} USING fts5(text, kind UNINDEXED, doc_id UNINDEXED, "
+            "tokenize='porter unicode61 remove_diacritics 2')"
+        )
+        op.execute(
+            f"CREATE TRIGGER forget_{index} AFTER DELETE ON passages "
+            f"BEGIN DELETE FROM {index} WHERE rowid = old.id; END"
+        )
     lists = ("probabilities", "documents", "notes", "earlier_checks", "given_evidence")
     op.create_table(
         "checks",
