@@ -100,17 +100,17 @@ class _Judge:
     def rulings(self, verdict: Verdict) -> list[Ruling]:
         """The parts, and the whole claim too where the parts alone do not explain its verdict."""
         verdicts = {part: self._part_verdict(part, verdict) for part in self.split}
-        if verdicts and verdict not in verdicts.values():
-            nearest = max(self.split, key=lambda part: self._chance(part, verdict))
-            is_backed = verdict is UNKNOWN or self._backing(nearest, verdict)
-            if is_backed and (self._chance(nearest, verdict) >= BACKS or not self._stands(verdict)):
+        backed = [part for part in self.split if self._stands(part, verdict)]
+        if backed and verdict not in verdicts.values():
+            nearest = max(backed, key=lambda part: self._chance(part, verdict))
+            if self._chance(nearest, verdict) >= BACKS or not self._stands(0, verdict):
                 verdicts[nearest] = verdict
         if verdict not in verdicts.values():
             verdicts = {0: verdict} | (verdicts if len(verdicts) < 5 else {})
         return [self._ruling(part, own) for part, own in verdicts.items()]
 
-    def _stands(self, verdict: Verdict) -> bool:
-        return verdict is UNKNOWN or bool(self._backing(0, verdict))
+    def _stands(self, part: int, verdict: Verdict) -> bool:
+        return verdict is UNKNOWN or bool(self._backing(part, verdict))
 
     def _part_verdict(self, part: int, claim: Verdict) -> Verdict:
         if claim is SUPPORTED:
