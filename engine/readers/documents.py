@@ -15,7 +15,7 @@ from engine.types import Document
 TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown")
 CORPUS_SUFFIXES = (".jsonl", ".ndjson")
 SUFFIXES = (*TEXT_SUFFIXES, *CORPUS_SUFFIXES)
-FRONT_MATTER = re.compile(r"\A\s*---\n((?:[\w-]+:.*\n(?:[ -].*\n)*)+)---\n")
+FRONT_MATTER = re.compile(r"\A\s*--- *\n((?:[\w-]+:.*\n(?:(?: |- ).*\n)*)+)--- *\n")
 HEADING = re.compile(r"\A\s*# +(.+?)[ #]*\n")
 
 

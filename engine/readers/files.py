@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from engine.errors import FactdeskError
 
 MAX_FILE_BYTES = 500_000_000
-# What English text is saved in. With every code page allowed, a lone "£" is often misread.
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Tried in turn where there is no byte order mark. Guessing misreads short texts with a "£".
+ENCODINGS = ["utf-8", "cp1252"]
 
 
 def read_text(path: Path) -> str:
@@ -23,10 +23,10 @@ def read_text(path: Path) -> str:
         raise FactdeskError(f"There is no file at {path}.") from None
     except OSError as error:
         raise FactdeskError(f"{path} cannot be read: {error.strerror}.") from None
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if match is None or "\0" in str(match):
+    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup
+    if text is None or "\0" in text:
         raise FactdeskError(f"{path.name} is not a text file: save it as UTF-8 text.")
-    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:

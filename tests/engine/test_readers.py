@@ -2,11 +2,14 @@ import datetime as dt
 import json
 
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
 from engine.errors import FactdeskError
 from engine.readers.claims import claim_from_row
 from engine.readers.documents import read_all, read_documents
 from engine.readers.fields import parse_date
+from engine.readers.files import read_text
 
 TEXT = "The café’s fare is £3.\n\nIt rose — by “half”."
 
@@ -19,8 +22,17 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, newline):
     assert (document.title, document.text) == ("Fare notes", TEXT)
 
 
+@given(st.text("Fare 3.£é’“—", min_size=1).filter(str.strip), st.sampled_from(["utf-8", "cp1252"]))
+def test_short_texts_are_never_misread(tmp_path_factory, text, encoding):
+    (path := tmp_path_factory.getbasetemp() / "short.txt").write_bytes(text.encode(encoding))
+    assume(encoding == "utf-8" or "\ufffd" in path.read_text("utf-8", errors="replace"))
+    assert read_text(path) == text
+
+
 def test_markdown_gives_its_title_date_and_source(tmp_path):
-    (path := tmp_path / "a.md").write_text("---\ndate: 2 May 2024\nsource: Port\n---\n# Dues\nUp.")
+    (path := tmp_path / "a.md").write_text(
+        "--- \ndate: 2 May 2024\nsource: Port\n--- \n# Dues\nUp."
+    )
     (one,) = read_documents(path)
     assert (one.title, one.date, one.publisher, one.text) == (
         "Dues",
