@@ -1,4 +1,4 @@
-"""The switches and weights of a check. The defaults are the ones that measured best."""
+"""The switches and weights of a check."""
 
 from dataclasses import dataclass
 
