@@ -3,9 +3,10 @@
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import torch
-from peft import LoraConfig, get_peft_model
+from peft import LoraConfig, PeftModel, get_peft_model
 from torch import Tensor
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
@@ -31,9 +32,21 @@ TARGETS = {
 SEEN_TWICE = {"check-covid", "fool-me-twice", "scifact"}
 TUNED_LAYERS = 8
 # A step joins batches of different lengths, because length gives away the set and its labels.
-BATCH_TOKENS, BATCHES_A_STEP = 800, 3
+BATCH_TOKENS, BATCHES_A_STEP, ROWS_A_STEP = 800, 3, 28
+# The share of a large source that the second pass reads. It reads all of the others.
+SECOND_PASS = {
+    "invented": 0.65, "vitaminc": 0.7, "fever": 0.4, "altered": 0.35, "swapped": 0.35,
+    "noisy": 0.5, "partial": 0.5, "averitec": 0.7, "climate-fever": 0.7, "factcheck-bench": 0.8,
+}  # fmt: skip
 
 Row = tuple[list[int], tuple[float, float, float]]
+Step = list[list[Row]]
+
+
+class Pass(NamedTuple):
+    name: str
+    examples: Sequence[Example]
+    rate: float
 
 
 def labelled_pairs(example: Example, chooser: random.Random) -> Iterator[tuple[Pair, Verdict]]:
@@ -66,12 +79,7 @@ def labelled_pairs(example: Example, chooser: random.Random) -> Iterator[tuple[P
         yield make_pair(statement, ranked[:1]), example.label
 
 
-def train_encoder(
-    base: Path, examples: Sequence[Example], checkpoint: Path, report: Report, seed: int
-) -> torch.nn.Module:
-    chooser = random.Random(seed)
-    torch.manual_seed(seed)
-    tokenizer = AutoTokenizer.from_pretrained(base)
+def _steps(tokenizer: Any, examples: Sequence[Example], chooser: random.Random) -> list[Step]:
     rows: list[Row] = [
         (tokenizer(pair.premise, pair.statement).input_ids, TARGETS[label])
         for example in examples
@@ -79,8 +87,18 @@ def train_encoder(
         for pair, label in labelled_pairs(example, chooser)
     ]
     batches = batches_by_length(rows, lambda row: len(row[0]), BATCH_TOKENS, chooser)
-    steps = [batches[at : at + BATCHES_A_STEP] for at in range(0, len(batches), BATCHES_A_STEP)]
+    return [batches[at : at + BATCHES_A_STEP] for at in range(0, len(batches), BATCHES_A_STEP)]
 
+
+def passes(first: Sequence[Example], second: Sequence[Example], seed: int) -> list[Pass]:
+    """Two draws of the mix. The second is thinned, and learned at a lower rate."""
+    chooser = random.Random(seed)
+    again = [one for one in second if chooser.random() < SECOND_PASS.get(one.source, 1)]
+    return [Pass("encoder", first, 3e-4), Pass("encoder again", again, 2e-4)]
+
+
+def load_trainable(base: Path, adapter: Path | None) -> tuple[Any, PairNetwork]:
+    """The model with a new LoRA adapter, or with one to go on from."""
     classifier = AutoModelForSequenceClassification.from_pretrained(base, dtype=training_type())
     depth = classifier.config.num_hidden_layers
     lora = LoraConfig(
@@ -90,10 +108,28 @@ def train_encoder(
         layers_to_transform=list(range(max(0, depth - TUNED_LAYERS), depth)),
         layers_pattern="layer",
     )
-    adapted = get_peft_model(classifier, lora)
-    network, order = PairNetwork(classifier).to(device()), label_order(base)
+    adapted = (
+        PeftModel.from_pretrained(classifier, str(adapter), is_trainable=True)
+        if adapter
+        else get_peft_model(classifier, lora)
+    )
+    return adapted, PairNetwork(classifier).to(device())
 
-    def loss_of(step: list[list[Row]]) -> Tensor:
+
+def train_encoder(
+    base: Path,
+    plan: Sequence[Pass],
+    checkpoints: Path,
+    report: Report,
+    seed: int,
+    adapter: Path | None = None,
+) -> Any:
+    chooser = random.Random(seed)
+    torch.manual_seed(seed)
+    tokenizer, order = AutoTokenizer.from_pretrained(base), label_order(base)
+    adapted, network = load_trainable(base, adapter)
+
+    def loss_of(step: Step) -> Tensor:
         losses = []
         for batch in step:
             tokens = padded([row[0] for row in batch], tokenizer.pad_token_id)
@@ -101,7 +137,9 @@ def train_encoder(
                 logits = network(tokens, tokens != tokenizer.pad_token_id)[:, order].float()
             targets = torch.tensor([row[1] for row in batch], device=device())
             losses.append(torch.nn.functional.cross_entropy(logits, targets, reduction="none"))
-        return torch.cat(losses).sum() * len(steps) / len(rows)
+        return torch.cat(losses).sum() / ROWS_A_STEP
 
-    fit(adapted, steps, loss_of, rate=3e-4, checkpoint=checkpoint, report=report, seed=seed)
+    for name, examples, rate in plan:
+        steps, checkpoint = _steps(tokenizer, examples, chooser), checkpoints / f"{name}.pt"
+        fit(adapted, steps, loss_of, rate=rate, checkpoint=checkpoint, report=report, seed=seed)
     return adapted

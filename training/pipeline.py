@@ -23,7 +23,7 @@ from training.data.graphs import Task, labelled_graph, research_all
 from training.data.mix import build_mix, training_files
 from training.data.searched import SEARCHED, open_corpus, searched_examples
 from training.decomposer import train_decomposer
-from training.encoder import train_encoder
+from training.encoder import passes, train_encoder
 from training.reasoners import SHIPPED, Labelled, save_panel, train_panel
 
 
@@ -96,10 +96,12 @@ class Run:
 
     def encoder(self) -> None:
         base = hub.fetch(hub.ENCODER, self.settings.models, self.report)
-        examples = [example for example in self.mix if example.fold == "encoder"]
-        model = train_encoder(
-            base, examples, self.checkpoints / "encoder.pt", self.report, self.seed
+        first, second = (
+            [example for example in mix if example.fold == "encoder"]
+            for mix in (self.mix, build_mix(self.folders, self.seed + 1, self.share))
         )
+        plan = passes(first, second, self.seed)
+        model = train_encoder(base, plan, self.checkpoints, self.report, self.seed)
         save_adapter(model, self.settings.weights / "encoder", hub.ENCODER.name)
 
     def reasoners(self) -> None:

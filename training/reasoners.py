@@ -25,7 +25,7 @@ from training.loop import fit
 
 EPOCHS, BATCH = 8, 64
 # Their labels are set by design, so they say little of how often a real claim is undecided.
-GENERATED = {"invented", "overreach", "swapped", "altered", "partial", "removed (library)"}
+GENERATED = {"invented", "untitled", "swapped", "altered", "partial", "removed (library)"}
 Labelled = Sequence[tuple[Example, Graph]]
 Builders = Mapping[str, Callable[[], Reasoner]]
 SHIPPED: Builders = {"gat": GatReasoner, "vib": VibReasoner}

@@ -7,12 +7,13 @@ from engine.progress import silent
 from engine.types import Verdict
 from training import loop
 from training.evaluation.scores import score
-from training.generate.invented import invent
+from training.generate.invented import KINDS, invent
+from training.generate.near_misses import NEAR_MISSES
 
 
 def test_invented_examples_are_seeded_and_cover_every_verdict():
-    examples = invent(2000, seed=5)
-    assert examples == invent(2000, seed=5)
+    examples = invent(2000, 5, KINDS | NEAR_MISSES)
+    assert examples == invent(2000, 5, KINDS | NEAR_MISSES)
     assert {example.label for example in examples} == set(Verdict)
 
 
@@ -71,7 +72,7 @@ def test_train_builds_weights_that_check_a_claim(factdesk, tmp_path):
             "label": one.label,
             "evidence": [{"text": e.text} for e in one.claim.evidence],
         }
-        for one in invent(300, seed=9)
+        for one in invent(300, 9, KINDS)
     ]
     (folder / "train.jsonl").write_text("\n".join(map(json.dumps, rows)))
     cache = {"FACTDESK_CACHE": str(tmp_path / "cache")}

@@ -6,13 +6,19 @@ from pathlib import Path
 
 from engine.errors import FactdeskError
 from training.data.examples import Example, Fold, read_examples, read_rows
-from training.generate.altered import Neighbours, alter, partly_supported, swapped, with_evidence
-from training.generate.invented import invent
-from training.generate.overreach import OVERREACH
+from training.generate.altered import (
+    Neighbours,
+    alter,
+    partly_supported,
+    swapped,
+    untitled,
+    with_evidence,
+)
+from training.generate.invented import KINDS, invent
+from training.generate.near_misses import NEAR_MISSES
 from training.generate.world import World
 
 INVENTED: dict[Fold, int] = {"encoder": 9000, "reasoner": 3000, "tuning": 500}
-OVERREACHING: dict[Fold, int] = {"reasoner": 600, "tuning": 80}
 # In these sets a page's other sentences seldom decide a claim, so they make the hardest swaps.
 SWAP_WITHIN_PAGE = {"fool-me-twice"}
 # The NLI model has seen their like, so a sample is enough.
@@ -33,13 +39,8 @@ def build_mix(folders: Sequence[Path], seed: int, share: float = 1.0) -> list[Ex
     mix = [
         replace(example, fold=fold)
         for number, (fold, count) in enumerate(INVENTED.items(), start=1)
-        for example in invent(round(count * share), seed + number)
+        for example in invent(round(count * share), 10 * seed + number, KINDS | NEAR_MISSES)
     ]
-    mix += (
-        replace(example, source="overreach", fold=fold)
-        for number, (fold, count) in enumerate(OVERREACHING.items(), start=10)
-        for example in invent(round(count * share), seed + number, OVERREACH)
-    )
     for path in training_files(folders):
         kept = share * SAMPLED.get(path.parent.name, 1)
         rows = [row for row in read_rows(path) if row.get("subclaims") and world.chance(share)]
@@ -62,6 +63,8 @@ def _with_noise(world: World, examples: Sequence[Example]) -> Iterator[Example]:
                 yield swapped(example, near)
             continue
         yield example
+        if (pasted := untitled(example)) and world.chance(0.7):
+            yield pasted
         if world.chance(0.45 if within else 0.12):
             near = neighbours.near(example, world.random.randint(1, 2), same_title=within)
             if near:

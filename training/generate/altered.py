@@ -57,6 +57,17 @@ def swapped(example: Example, neighbours: Sequence[Document]) -> Example:
     return with_evidence(example, neighbours, label=UNKNOWN, stances=stances, rationale=())
 
 
+def untitled(example: Example) -> Example | None:
+    """One sentence as someone would paste it, where only its title said whom it is about."""
+    if len(example.claim.evidence) != 1 or example.label is UNKNOWN:
+        return None
+    (item,) = example.claim.evidence
+    name = stems(item.title.split(" (")[0])
+    if not name or name <= stems(item.text) or not name <= stems(example.claim.text):
+        return None
+    return with_evidence(example, [replace(item, title="")], source="untitled")
+
+
 def reworded(example: Example, text: str, label: Any) -> Example:
     evidence = example.claim.evidence
     stances = {evidence[0].id: label} if len(evidence) == 1 else {}

@@ -53,28 +53,6 @@ def other_matter(world: World) -> Example:
     return case(claimed.statement, UNKNOWN, said)
 
 
-def other_year(world: World) -> Example:
-    """A figure for one year says nothing of another. "Last year" counts from the claim's date."""
-    topic, unit, least, most = world.row("series")
-    topic, number, year = world.named(topic), world.number(unit, least, most), world.day(2005).year
-    right, wrong = world.figure(unit, number), world.figure(unit, world.other_number(unit, number))
-    other = year + world.random.choice([-6, -3, -1, 1, 2])
-    wording = world.pick(
-        ["{} stood at {} in {}", "In {2}, {0} came to {1}", "{} totalled {} in {}"]
-    )
-    text, label = world.random.choice([
-        (wording.format(topic, right, year), YES),
-        (wording.format(topic, wrong, year), NO),
-        (wording.format(topic, right, other), UNKNOWN),
-        (wording.format(topic, world.pick([right, wrong]), other), UNKNOWN),
-    ])  # fmt: skip
-    if world.chance(0.3):
-        return case(
-            f"{topic} stood at {right} last year", label, [(text, label)], dt.date(year + 1, 5, 1)
-        )
-    return case(f"{topic} stood at {right} in {year}", label, [(text, label)])
-
-
 def reported(world: World) -> Example:
     fact = world.fact()
     frames = [("vouched", YES), ("unproven", UNKNOWN), ("unproven", UNKNOWN), ("debunked", NO)]
@@ -316,7 +294,7 @@ def disagreement(world: World) -> Example:
 
 
 KINDS: Kinds = {
-    plain: 16, other_subject: 6, other_matter: 4, other_year: 4, reported: 7, speech: 2,
+    plain: 16, other_subject: 6, other_matter: 4, reported: 7, speech: 2,
     intention: 4, causation: 0.7, change: 6, share: 3, ranking: 3, roles: 1.5, two_steps: 3,
     several_parts: 12, steering: 2, disagreement: 7,
 }  # fmt: skip
@@ -337,7 +315,7 @@ def with_bystanders(world: World, example: Example) -> Example:
     )
 
 
-def invent(count: int, seed: int, kinds: Kinds = KINDS) -> list[Example]:
+def invent(count: int, seed: int, kinds: Kinds) -> list[Example]:
     world = World(seed)
     examples = [
         make(world) for make in world.random.choices(list(kinds), list(kinds.values()), k=count)
