@@ -1,30 +1,40 @@
 """Turns a claim into parts, each a question to search with and a statement to judge."""
 
+from collections.abc import Sequence
+
 from engine.method import Method
 from engine.ports import Encoder, Writer
 from engine.text import splits
 from engine.text.splits import ASK_PROMPT, SEPARATOR, SPLIT_PROMPT
-from engine.text.words import coverage, name_stems, stems
+from engine.text.words import coverage, name_stems, stems, words
 from engine.types import Part
 
 QUESTION_TOKENS = 40
 ASKING = stems("many much long often change effect happen about number percentage share")
 
 
-def decompose(claim: str, writer: Writer, encoder: Encoder, method: Method) -> list[Part]:
+def split_into_parts(
+    claim: str, writer: Writer, encoder: Encoder, method: Method
+) -> Sequence[Part]:
     """The whole claim is always part 0, so a bad split cannot lose it."""
     statements = split_claim(claim, writer, encoder) if method.split else []
-    asked = statements or [claim]
-    prompts = [ASK_PROMPT + statement for statement in asked]
-    answers = writer.write(prompts, QUESTION_TOKENS) if method.ask else [""] * len(asked)
+    return [Part(_plain_question(statement), statement) for statement in (claim, *statements)]
+
+
+def with_questions(parts: Sequence[Part], writer: Writer, method: Method) -> Sequence[Part]:
+    if not method.ask or (
+        len(parts) == 1 and len(words(parts[0].statement)) > method.longest_asked
+    ):
+        return parts
+    plain = parts[1:] or parts
+    answers = writer.write([ASK_PROMPT + part.statement for part in plain], QUESTION_TOKENS)
     written = ["".join(answer.partition("?")[:2]) for answer in answers]
-    parts = [
-        Part(
-            question if _asks_about(question, statement) else _plain_question(statement), statement
-        )
-        for question, statement in zip(written, asked, strict=True)
+    asked = [
+        Part(question, part.statement) if _asks_about(question, part.statement) else part
+        for question, part in zip(written, plain, strict=True)
     ]
-    return [Part(" ".join(part.question for part in parts), claim), *parts] if statements else parts
+    whole = Part(" ".join(part.question for part in asked), parts[0].statement)
+    return [whole, *asked] if len(parts) > 1 else asked
 
 
 def write_split(claim: str, writer: Writer) -> list[str]:

@@ -9,7 +9,11 @@ class Method:
 
     split: bool = True
     ask: bool = True
-    question_share: float = 0.2
+    # For a longer claim that stays whole, a question is slow to write and mostly clumsy.
+    longest_asked: int = 16
+    # A question's share of the query. Statements alone search best, so the questions are written
+    # while the search runs.
+    question_share: float = 0.0
     keyword: float = 0.025
     relevance: float = 0.8
     utility: float = 0.2
@@ -18,6 +22,13 @@ class Method:
     kept: int = 5
     kept_for_a_part: int = 3
     kept_of_given: int = 8
+    read_first: int = 2
     read_together: int = 3
-    # A library passage this far below the best is not worth a reading.
-    greatest_lag: float = 0.06
+    # The chance at which one passage settles the claim.
+    settled: float = 0.85
+    # How far below the best a passage may score and still be read: when searched for, when the
+    # claim is settled already, and with others where it was given.
+    greatest_lag: float = 0.055
+    rival_lag: float = 0.03
+    greatest_given_lag: float = 0.09
+    second_search: bool = True

@@ -7,7 +7,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.types import Passage
+from engine.result import Sent
+from engine.types import Document, Passage, Source
 
 Matrix = NDArray[np.float32]
 
@@ -26,8 +27,12 @@ class Writer(Protocol):
 
 @dataclass(frozen=True)
 class Query:
+    """`ranks_documents` asks for each candidate's wider view too."""
+
     vector: Matrix
     text: str
+    collection: str = ""
+    ranks_documents: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,9 +54,35 @@ class Candidate:
     wider: WiderView | None = None
 
 
+@dataclass(frozen=True)
+class ShelvedPicture:
+    """`likeness` is the cosine of its ViT vector to the one asked for."""
+
+    source: Source
+    likeness: float
+    text: str
+    preview: bytes
+
+
 class Library(Protocol):
     def search(self, query: Query, count: int) -> list[Candidate]:
         """The nearest `count` passages by meaning and the best by keyword, of each kind."""
 
     def widen(self, query: Query, known: Collection[str], count: int) -> list[str]:
         """The ids of up to `count` more documents, nearest first."""
+
+    def has_pictures(self) -> bool: ...
+
+    def pictures_like(self, vector: Matrix, count: int, collection: str) -> list[ShelvedPicture]:
+        """Nearest first."""
+
+
+class Inquiry(Protocol):
+    """One claim's questions to the online sources, with all that was sent and came back."""
+
+    documents: list[Document]
+    sent: list[Sent]
+    notes: list[str]
+
+    def ask(self, words: str, *, again: bool = False) -> list[Document]:
+        """The pages that were not fetched before."""

@@ -2,11 +2,22 @@
 
 import datetime as dt
 import uuid
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
-from engine.types import Stance, Verdict
+from engine.pictures.picture import Box, Origin, Sort
+from engine.types import EvidenceKind, Stance, Trust, Verdict
+
+PassageMark = Literal["irrelevant", "misread"]
+
+
+def now() -> dt.datetime:
+    return dt.datetime.now(dt.UTC)
 
 
 class Frozen(BaseModel):
@@ -14,10 +25,13 @@ class Frozen(BaseModel):
 
 
 class Evidence(Frozen):
-    """The trail's own copy of a passage. `weight` is how strongly it bears on the claim."""
+    """The trail's own copy of a passage. `weight` is how strongly it bears on the claim.
+
+    One that is not `counted` is shown to the reader and kept from the reasoner.
+    """
 
     id: str
-    kind: Literal["text"] = "text"
+    kind: EvidenceKind = "text"
     doc_id: str
     title: str
     text: str
@@ -27,11 +41,18 @@ class Evidence(Frozen):
     url: str = ""
     source: str = ""
     date: dt.date | None = None
+    place: str = ""
+    trust: Trust = Trust.ORDINARY
     sample: bool = False
     before: str = ""
     after: str = ""
     replaced: bool = False
+    later: bool = False
+    counted: bool = True
     copies: int = 0
+    picture: str = ""
+    boxes: tuple[Box, ...] = ()
+    fetched_at: dt.datetime | None = None
 
 
 class Finding(Frozen):
@@ -58,14 +79,94 @@ class JudgedPart(Frozen):
         return self.statement.rstrip(".?! ") not in self.question and self.question.count("?") == 1
 
 
+class Edge(Frozen):
+    """One reading: a part, by its place in `statements`, beside a node, by its place in `nodes`."""
+
+    part: int
+    node: int
+    stance: Stance
+    weight: float
+
+
+class Link(Frozen):
+    nodes: tuple[int, int]
+    weight: float
+
+
+class Drawing(Frozen):
+    """The graph that the reasoner used. A node holds the ids of the evidence read in it."""
+
+    statements: tuple[str, ...] = ()
+    nodes: tuple[tuple[str, ...], ...] = ()
+    edges: tuple[Edge, ...] = ()
+    links: tuple[Link, ...] = ()
+
+
 class EarlierCheck(Frozen):
+    """Someone else's fact-check of a claim like this one."""
+
     doc_id: str
     title: str
     text: str
     url: str = ""
+    source: str = ""
+    rating: str = ""
+    date: dt.date | None = None
+
+
+class LibraryPicture(Frozen):
+    doc_id: str
+    name: str
+    digest: str
+    caption: str = ""
+    source: str = ""
+    date: dt.date | None = None
+    mirrored: bool = False
+
+
+class SeenPicture(Frozen):
+    name: str
+    digest: str
+    sort: Sort
+    text: str
+    origin: Origin
+    copies: tuple[LibraryPicture, ...]
+
+
+class Sent(Frozen):
+    """One request to another computer."""
+
+    source: str
+    address: str
+    query: str
+    outcome: str
+    at: dt.datetime = Field(default_factory=now)
+
+
+class Flag(Frozen):
+    """A person's verdict. One that equals the model's confirms it."""
+
+    verdict: Verdict
+    note: str = ""
+    rating: str = ""
+    passages: Mapping[str, PassageMark] = {}
+    made_by: str = ""
+    flagged_at: dt.datetime = Field(default_factory=now)
+
+
+class SeenBefore(Frozen):
+    """An earlier check on this desk, as it stands now."""
+
+    check_id: str
+    same: bool
+    claim: str
+    verdict: Verdict
+    checked_at: dt.datetime
+    flag: Flag | None = None
 
 
 class Result(Frozen):
+    flag: Flag | None = None
     check_id: str = Field(default_factory=lambda: uuid.uuid4().hex[:12])
     claim: str
     verdict: Verdict
@@ -76,16 +177,51 @@ class Result(Frozen):
     parts: tuple[JudgedPart, ...]
     evidence: tuple[Evidence, ...]
     documents: tuple[str, ...]
+    pictures: tuple[SeenPicture, ...] = ()
     notes: tuple[str, ...]
     seconds: float
     leans: Verdict | None = None
     veto: str | None = None
+    graph: Drawing = Drawing()
     earlier_checks: tuple[EarlierCheck, ...] = ()
+    seen_before: tuple[SeenBefore, ...] = ()
+    related_pictures: tuple[LibraryPicture, ...] = ()
+    sent: tuple[Sent, ...] = ()
     speaker: str = ""
     date: dt.date | None = None
     searched_library: bool
-    checked_at: dt.datetime = Field(default_factory=lambda: dt.datetime.now(dt.UTC))
+    made_by: str = ""
+    checked_at: dt.datetime = Field(default_factory=now)
+
+    @property
+    def standing_verdict(self) -> Verdict:
+        """A person's, where there is one."""
+        return self.flag.verdict if self.flag else self.verdict
+
+    @property
+    def picture_digests(self) -> set[str]:
+        """Every picture that the trail shows."""
+        copies = [copy for picture in self.pictures for copy in picture.copies]
+        shown = {one.digest for one in self.pictures}
+        shown |= {one.digest for one in (*copies, *self.related_pictures)}
+        return shown | {one.picture for one in self.evidence if one.picture}
 
     def as_json(self, row_id: object = None) -> dict[str, Any]:
         own_id = self.check_id if row_id is None else row_id
-        return {"id": own_id, **self.model_dump(mode="json"), "pictures": []}
+        leading = {"id": own_id, "standing_verdict": self.standing_verdict.value}
+        return leading | self.model_dump(mode="json")
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A result, with what the history keeps beside it.
+
+    That is the claim's vector, the packed graph, the name of the weights that its features came
+    from, and a preview of each picture given.
+    """
+
+    result: Result
+    vector: NDArray[np.float32]
+    graph: bytes
+    features: str
+    previews: Sequence[bytes] = ()

@@ -19,3 +19,7 @@ class Settings(BaseSettings):
     decomposer_model: str = "google/flan-t5-small"
     decomposer_adapter: Path | None = None
     decomposer_url: str = ""
+    allowed_hosts: str = ""
+    database_url: str = ""
+    chroma_url: str = ""
+    ray_address: str = ""

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from engine.models.prepared import Workshop
-from engine.models.runners import load_runner, load_tokenizer
+from engine.models.runners import SAMPLE_TEXT, load_runner, load_tokenizer
 from engine.ports import Matrix
 
 
@@ -31,7 +31,10 @@ class MeanPooled(nn.Module):
 class E5Embedder:
     def __init__(self, base: Path, workshop: Workshop) -> None:
         self._tokenizer = load_tokenizer(base, most_tokens=512)
-        self._run = load_runner("search model", [base], partial(MeanPooled, base), workshop)
+        example = self._tokenizer.encode(f"passage: {SAMPLE_TEXT}").ids
+        self._run = load_runner(
+            "search model", [base], partial(MeanPooled, base), workshop, example
+        )
 
     def embed(self, texts: Sequence[str]) -> Matrix:
         """Unit vectors. Each text starts with "query: " or "passage: "."""

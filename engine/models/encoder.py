@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from engine.models.prepared import Workshop
-from engine.models.runners import load_runner, load_tokenizer
+from engine.models.runners import SAMPLE_TEXT, load_runner, load_tokenizer
 from engine.ports import Matrix
 
 
@@ -35,7 +35,8 @@ class DebertaEncoder:
         self._tokenizer = load_tokenizer(base)
         self._order = label_order(base)
         build = partial(build_network, base, adapter)
-        self._run = load_runner("reading model", [base, adapter], build, workshop)
+        example = self._tokenizer.encode(SAMPLE_TEXT, "Fares rose in 2024.").ids
+        self._run = load_runner("reading model", [base, adapter], build, workshop, example)
 
     def read(self, pairs: Sequence[tuple[str, str]]) -> Matrix:
         """A row for each (premise, statement): three logits, then the pooled first token."""

@@ -31,6 +31,12 @@ ENCODER = Pretrained(
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb", 369
 )
 DECOMPOSER = Pretrained("google/flan-t5-small", "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab", 308)
+VIT = Pretrained(
+    "timm/vit_base_patch32_clip_224.openai",
+    "a6f597a30f7b82c51704746581f9a4e41421e878",
+    605,
+    ("config.json", "open_clip_config.json", *TOKENIZER, "open_clip_model.safetensors"),
+)
 
 
 def language_model(name: str) -> Pretrained:
@@ -45,9 +51,8 @@ def fetch(model: Pretrained, folder: Path | None, report: Report) -> Path:
         if not (folder / model.name / "config.json").is_file():
             raise FactdeskError(f"FACTDESK_MODELS is set, but {folder} does not hold {model.name}.")
         return folder / model.name
-    cached = [try_to_load_from_cache(model.name, f, revision=model.revision) for f in model.files]
-    if model.files and all(isinstance(path, str) for path in cached):
-        return Path(str(cached[0])).parent
+    if here := downloaded(model):
+        return here
     try:
         return _download(model, report) if model.files else _snapshot(model)
     except Exception as error:  # The hub's client lets its HTTP library's errors through.
@@ -56,6 +61,12 @@ def fetch(model: Pretrained, folder: Path | None, report: Report) -> Path:
         raise FactdeskError(
             f"The model {model.name} could not be downloaded: {cause}, then try again."
         ) from error
+
+
+def downloaded(model: Pretrained) -> Path | None:
+    cached = [try_to_load_from_cache(model.name, f, revision=model.revision) for f in model.files]
+    is_whole = cached and all(isinstance(path, str) for path in cached)
+    return Path(str(cached[0])).parent if is_whole else None
 
 
 def _download(model: Pretrained, report: Report) -> Path:

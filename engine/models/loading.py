@@ -2,18 +2,22 @@
 
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from engine.check import Checker, Researcher
 from engine.errors import FactdeskError
 from engine.models import hub
 from engine.models.embedder import E5Embedder
 from engine.models.encoder import DebertaEncoder
-from engine.models.prepared import Workshop, fingerprint
+from engine.models.prepared import Workshop
 from engine.models.writers import ServerWriter, load_writer
+from engine.pictures.eyes import Eyes
 from engine.ports import Embedder, Writer
 from engine.progress import Report
-from engine.reasoning.panel import load_panel
-from engine.settings import SHIPPED_WEIGHTS, Settings
+from engine.research import Researcher
+from engine.settings import Settings
+
+if TYPE_CHECKING:
+    from engine.models.vit import Vit
 
 
 def load_embedder(settings: Settings, report: Report) -> Embedder:
@@ -21,19 +25,21 @@ def load_embedder(settings: Settings, report: Report) -> Embedder:
     return E5Embedder(base, Workshop(settings.cache, report))
 
 
-def load_researcher(settings: Settings, embedder: Embedder, report: Report) -> Researcher:
+def load_vit(settings: Settings, report: Report) -> "Vit":
+    from engine.models.vit import Vit
+
+    base, cased = (hub.fetch(one, settings.models, report) for one in (hub.VIT, hub.ENCODER))
+    return Vit(base, cased, Workshop(settings.cache, report))
+
+
+def load_researcher(
+    settings: Settings, embedder: Embedder, eyes: Eyes, report: Report
+) -> Researcher:
     workshop = Workshop(settings.cache, report)
     writer = _load_decomposer(settings, workshop)
     base = hub.fetch(hub.ENCODER, settings.models, report)
     encoder = DebertaEncoder(base, _adapter(settings.weights / "encoder"), workshop)
-    return Researcher(writer, embedder, encoder)
-
-
-def load_checker(settings: Settings, embedder: Embedder, report: Report) -> Checker:
-    panel = load_panel(settings.weights)
-    origin = "base" if settings.weights == SHIPPED_WEIGHTS else "own"
-    version = f"{origin}-{fingerprint([settings.weights])[:8]}"
-    return Checker(load_researcher(settings, embedder, report), panel, version)
+    return Researcher(writer, embedder, encoder, eyes)
 
 
 def _load_decomposer(settings: Settings, workshop: Workshop) -> Writer:

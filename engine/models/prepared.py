@@ -11,17 +11,27 @@ from filelock import FileLock
 from engine.progress import Report
 
 # Raise this when the way that models are converted changes.
-FORMAT = 1
+FORMAT = 2
+FEATURE_WEIGHTS = ("encoder", "summaries.safetensors", "photos.safetensors")
 
 
-def fingerprint(folders: Sequence[Path]) -> str:
+def fingerprint(places: Sequence[Path]) -> str:
     """Of the weights' contents. A large file is known by its size and first megabyte."""
     digest = hashlib.sha256()
-    for path in (path for folder in folders for path in sorted(folder.rglob("*.safetensors"))):
+    for path in (path for one in places for path in [one] * one.is_file() or _weights_in(one)):
         with path.open("rb") as file:
             size = path.stat().st_size
             digest.update(str(size).encode() + file.read(-1 if size < 50_000_000 else 1_000_000))
     return digest.hexdigest()[:12]
+
+
+def _weights_in(folder: Path) -> list[Path]:
+    return sorted(folder.rglob("*.safetensors"))
+
+
+def features_of(weights: Path) -> str:
+    """Names the weights that a graph's features come from."""
+    return fingerprint([weights / name for name in FEATURE_WEIGHTS])
 
 
 @dataclass(frozen=True)
@@ -29,9 +39,12 @@ class Workshop:
     cache: Path
     report: Report
 
-    def prepared(self, name: str, weights: Sequence[Path], convert: Callable[[Path], None]) -> Path:
+    def prepared(
+        self, name: str, weights: Sequence[Path], convert: Callable[[Path], None], variant: str = ""
+    ) -> Path:
         """A folder that `convert` has filled. It appears whole or not at all."""
-        folder = self.cache / f"{name.replace(' ', '-')}-{FORMAT}-{fingerprint(weights)}"
+        key = hashlib.sha256(f"{FORMAT} {variant} {fingerprint(weights)}".encode()).hexdigest()
+        folder = self.cache / f"{name.replace(' ', '-')}-{key[:12]}"
         if not folder.is_dir():
             self.cache.mkdir(parents=True, exist_ok=True)
             with FileLock(self.cache / "prepare.lock"):

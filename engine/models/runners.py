@@ -1,8 +1,5 @@
-"""Runs an encoder over token sequences: in 8 bits on a CPU, in half precision on a GPU."""
+"""Runs an encoder over its inputs: in 8 bits on a CPU, in half precision on a GPU."""
 
-import logging
-import os
-import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -11,16 +8,23 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 import torch
+from numpy.typing import ArrayLike
 from tokenizers import Tokenizer
 
-from engine.models.hardware import device
+from engine.models.hardware import WORKERS, device
 from engine.models.prepared import Workshop
+from engine.models.quantise import quantise, way
 from engine.ports import Matrix
 
-Runner = Callable[[Sequence[Sequence[int]]], Matrix]
+Runner = Callable[[Sequence[ArrayLike]], Matrix]
 
-WORKERS = min(8, os.cpu_count() or 1)
 GPU_BATCH = 64
+# Ordinary text, from which the size of each channel is taken when a model is converted.
+SAMPLE_TEXT = (
+    "Council minutes, 12 March 2024. The board did not approve the $3.5 million plan, which would "
+    "have raised fares by 12% (from 2,400 to 2,688). Dr. Amara Lindqvist said that the study of "
+    "patients in Lyon found no link; critics disagree. Was the bridge closed? It opened in 1911."
+)
 
 
 def load_tokenizer(folder: Path, most_tokens: int | None = None) -> Tokenizer:
@@ -34,31 +38,37 @@ def load_tokenizer(folder: Path, most_tokens: int | None = None) -> Tokenizer:
 
 
 def load_runner(
-    name: str, weights: Sequence[Path], build: Callable[[], torch.nn.Module], workshop: Workshop
+    name: str,
+    weights: Sequence[Path],
+    build: Callable[[], torch.nn.Module],
+    workshop: Workshop,
+    example: ArrayLike,
 ) -> Runner:
     if device().type == "cuda":
         return TorchRunner(build().to(device(), torch.float16))
-    return OnnxRunner(workshop.prepared(name, weights, partial(_quantise, build)) / "int8.onnx")
+    convert = partial(quantise, build, torch.tensor(example))
+    return OnnxRunner(workshop.prepared(name, weights, convert, way()) / "int8.onnx")
 
 
 class OnnxRunner:
-    """One sequence a core, unpadded, so that a result never depends on what ran beside it."""
+    """One input a core, unpadded, so that a result never depends on what ran beside it."""
 
     def __init__(self, path: Path) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # It keeps a plan for every length that it meets.
         self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         self._pool = ThreadPoolExecutor(WORKERS)
 
-    def __call__(self, sequences: Sequence[Sequence[int]]) -> Matrix:
-        longest_first = sorted(range(len(sequences)), key=lambda n: -len(sequences[n]))
-        jobs = {n: self._pool.submit(self._run, sequences[n]) for n in longest_first}
-        return np.stack([jobs[n].result() for n in range(len(sequences))])
-
-    def _run(self, tokens: Sequence[int]) -> Matrix:
-        inputs = {"tokens": np.array([tokens], dtype=np.int64)}
-        return np.asarray(self._session.run(None, inputs)[0][0], dtype=np.float32)
+    def __call__(self, inputs: Sequence[ArrayLike]) -> Matrix:
+        arrays = [np.asarray(one)[None] for one in inputs]
+        longest_first = sorted(range(len(arrays)), key=lambda n: -arrays[n].size)
+        jobs = {
+            n: self._pool.submit(self._session.run, None, {"input": arrays[n]})
+            for n in longest_first
+        }
+        return np.stack([jobs[n].result()[0][0] for n in range(len(arrays))])
 
 
 class TorchRunner:
@@ -66,39 +76,16 @@ class TorchRunner:
         self._network = network
 
     @torch.inference_mode()
-    def __call__(self, sequences: Sequence[Sequence[int]]) -> Matrix:
-        place = next(self._network.parameters()).device
-        order = sorted(range(len(sequences)), key=lambda n: len(sequences[n]))
+    def __call__(self, inputs: Sequence[ArrayLike]) -> Matrix:
+        weight, tensors = next(self._network.parameters()), [torch.tensor(one) for one in inputs]
+        order = sorted(range(len(tensors)), key=lambda n: len(tensors[n]))
         outputs = []
         for start in range(0, len(order), GPU_BATCH):
-            rows = [torch.tensor(sequences[n]) for n in order[start : start + GPU_BATCH]]
-            tokens = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1)
-            tokens = tokens.to(place)
-            outputs.append(self._network(tokens.clamp(min=0), tokens >= 0).float().cpu().numpy())
-        return np.asarray(np.concatenate(outputs)[np.argsort(order)], dtype=np.float32)
-
-
-def _quantise(build: Callable[[], torch.nn.Module], folder: Path) -> None:
-    """In blocks, activations too. With one scale a tensor, DeBERTa's logits move by about 1."""
-    from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer, logger
-
-    logger.setLevel(logging.ERROR)
-    network, exact = build(), folder / "float32.onnx"
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            network,
-            (torch.arange(100, 140)[None],),
-            exact,
-            input_names=["tokens"],
-            dynamic_axes={"tokens": {1: "length"}},
-            opset_version=20,
-            dynamo=False,
-        )
-    width = next(network.parameters()).shape[-1]
-    block = 128 if width % 256 else 256
-    quantiser = MatMulNBitsQuantizer(
-        str(exact), bits=8, block_size=block, is_symmetric=True, accuracy_level=4
-    )
-    quantiser.process()
-    quantiser.model.save_model_to_file(str(folder / "int8.onnx"))
-    exact.unlink()
+            rows = [tensors[n] for n in order[start : start + GPU_BATCH]]
+            batch = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1)
+            batch = batch.to(weight.device)
+            if batch.is_floating_point():
+                outputs.append(self._network(batch.to(weight.dtype)))
+            else:
+                outputs.append(self._network(batch.clamp(min=0), batch >= 0))
+        return np.asarray(torch.cat(outputs).float().cpu().numpy()[np.argsort(order)])

@@ -11,9 +11,9 @@ import torch
 
 from engine.errors import FactdeskError
 from engine.loopback import is_loopback
-from engine.models.hardware import device
+from engine.models.hardware import WORKERS, device
 from engine.models.prepared import Workshop
-from engine.models.runners import WORKERS, load_tokenizer
+from engine.models.runners import load_tokenizer
 from engine.ports import Writer
 from engine.text.splits import ASK_PROMPT, MAX_PARTS, ONE_PART, SEPARATOR, SPLIT_PROMPT
 

@@ -1,19 +1,26 @@
 """A claim from one row of a batch. No field is read that could be a label."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from engine.errors import FactdeskError
+from engine.pictures.picture import Picture
 from engine.readers.fields import by_name, parse_date, text_field
+from engine.readers.files import File
 from engine.types import Claim, Document
 
 
-def claim_from_row(row: Mapping[str, Any]) -> Claim:
+def claim_from_row(row: Mapping[str, Any], folder: Path | None = None) -> Claim:
+    """`folder` is where its pictures are. An uploaded row has none, and so names no file."""
     row = by_name(row)
     if "claim" not in row:
         raise FactdeskError('The row has no "claim" field.')
-    if row.get("images"):
-        raise FactdeskError("The row has pictures, and factdesk reads only text evidence.")
+    images = row.get("images") or []
+    images = images if isinstance(images, list) else [images]
+    if images and (folder is None or not all(isinstance(image, str) for image in images)):
+        raise FactdeskError('"images" must list files, and only the command line reads them.')
+    files = [File.at((folder or Path()) / image) for image in images]
     items = row.get("evidence") or []
     items = items if isinstance(items, list) else [items]
     return Claim(
@@ -21,6 +28,7 @@ def claim_from_row(row: Mapping[str, Any]) -> Claim:
         evidence=tuple(given_evidence(number, item) for number, item in enumerate(items, start=1)),
         speaker=text_field(row, "speaker").strip(),
         date=parse_date(text_field(row, "date")),
+        pictures=tuple(Picture(file.name, file.data) for file in files),
     )
 
 

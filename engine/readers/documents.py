@@ -1,127 +1,141 @@
-"""Documents from plain text, Markdown and JSONL corpora."""
+"""Documents from any file that a newsroom has."""
 
 import hashlib
-import os
+import mimetypes
 import re
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, field, replace
+from email.message import Message
+from pathlib import PurePath
+from urllib.parse import unquote, urlsplit
 
 from engine.errors import FactdeskError
-from engine.readers.fields import by_name, clean_text, parse_date, text_field
-from engine.readers.files import read_json_lines, read_text
+from engine.pictures.eyes import Eyes
+from engine.pictures.picture import Picture
+from engine.progress import Report, silent
+from engine.readers import formats
+from engine.readers.blocks import Content
+from engine.readers.dating import dateline
+from engine.readers.fields import clean_text
+from engine.readers.files import File
+from engine.sources.web import Reply
 from engine.types import Document
 
-TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown")
-CORPUS_SUFFIXES = (".jsonl", ".ndjson")
-SUFFIXES = (*TEXT_SUFFIXES, *CORPUS_SUFFIXES)
-FRONT_MATTER = re.compile(r"\A\s*--- *\n((?:[\w-]+:.*\n(?:(?: |- ).*\n)*)+)--- *\n")
-HEADING = re.compile(r"\A\s*# +(.+?)[ #]*\n")
+PICTURE_SUFFIXES = (
+    ".jpg", ".jpeg", ".jfif", ".mpo", ".png", ".apng", ".webp", ".gif", ".bmp", ".tif", ".tiff",
+    ".avif", ".avifs", ".heic", ".heif",
+)  # fmt: skip
+SAVE_AS = {
+    ".doc": ".docx", ".odt": ".docx", ".rtf": ".docx", ".pages": ".docx", ".xls": ".xlsx",
+    ".ods": ".xlsx", ".numbers": ".xlsx", ".msg": ".eml", ".pptx": ".pdf", ".ppt": ".pdf",
+}  # fmt: skip
+# What a program puts in when nobody gave a title or an author.
+PLACEHOLDER = re.compile(
+    r"untitled|unspecified|anonymous|word document|microsoft \w+ - .*|python-docx|.*\.\w{3,4}", re.I
+)
+DEEPEST_ATTACHMENT = 5
 
 
-def read_all(paths: Sequence[str], *, uploads: bool = False) -> tuple[list[Document], list[str]]:
-    """The documents, and a sentence on each file that gave none. A bad file keeps no other out."""
-    documents: dict[str, Document] = {}
-    problems = [f"{one} is an address: save the page as text." for one in paths if "://" in one]
-    for path in (file for one in paths if "://" not in one for file in _files_in(Path(one))):
+@dataclass
+class Read:
+    """What a file gave. `problems` names the parts of it that gave nothing."""
+
+    documents: list[Document] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def file_id(name: str, origin: bytes) -> str:
+    """`origin` is a file's place, so that a changed file replaces itself and no namesake."""
+    return f"{PurePath(name).stem[:80]}-{hashlib.sha256(origin).hexdigest()[:10]}"
+
+
+def read_file(
+    file: File,
+    doc_id: str,
+    eyes: Eyes | None,
+    report: Report = silent,
+    url: str = "",
+    depth: int = 0,
+) -> Read:
+    if file.suffix in PICTURE_SUFFIXES:
+        return Read(pictures=[Picture(file.name, file.data)])
+    content = _content(file, eyes, report, url)
+    read = Read(list(content.documents), problems=list(content.unread))
+    if (document := _described(content.as_document(doc_id), file, url)).text:
+        read.documents.append(document)
+    for number, attached in enumerate(formats.attachments(file) if file.suffix == ".eml" else ()):
         try:
-            read = read_documents(path, is_upload=uploads)
-            if twin := next((one for one in read if documents.get(one.id, one) != one), None):
-                raise FactdeskError(
-                    f'{path.name} has the id "{twin.id}", and so has an earlier file.'
-                )
-            documents |= {document.id: document for document in read}
+            if depth == DEEPEST_ATTACHMENT:
+                raise FactdeskError(f"{attached.name} is attached too deep.")
+            inner = read_file(attached, f"{doc_id}/{number + 1}", eyes, report, depth=depth + 1)
         except FactdeskError as error:
-            problems.append(str(error))
-    return list(documents.values()), problems
+            inner = Read(problems=[f"In {file.name}: {error}"])
+        read.documents += inner.documents
+        read.pictures += inner.pictures
+        read.problems += inner.problems
+    if not (read.documents or read.pictures):
+        raise FactdeskError(f"{file.name} has no text.")
+    return read
 
 
-def _files_in(path: Path) -> list[Path]:
-    """The file itself, or every file in the folder that is not hidden."""
-    if not path.is_dir():
-        return [path]
-    found = [file for file in sorted(path.rglob("*")) if file.is_file()]
-    shown = [one for one in found if not any(p[0] == "." for p in one.relative_to(path).parts)]
-    return shown or [path]
+def _described(document: Document, file: File, url: str) -> Document:
+    title, publisher, date = document.title, document.publisher, document.date
+    if file.suffix in (".pdf", ".docx"):  # Their metadata tells of the export or the template.
+        title, publisher = ("" if PLACEHOLDER.fullmatch(one) else one for one in (title, publisher))
+        date = dateline(document.text) or date
+    return replace(
+        document,
+        name=file.name,
+        title=title or re.sub(r"[-_]+", " ", PurePath(file.name).stem),
+        publisher=publisher,
+        date=date or dateline(document.text),
+        url=document.url or url,
+    )
 
 
-def read_documents(path: Path, *, is_upload: bool = False) -> list[Document]:
-    """A file's id comes from its place, so a changed file replaces itself and no namesake.
+def _content(file: File, eyes: Eyes | None, report: Report, url: str) -> Content:
+    suffix = file.suffix
+    if suffix not in (*formats.READERS, ".pdf"):
+        advice = f"save it as {SAVE_AS[suffix]}" if suffix in SAVE_AS else "see the list of formats"
+        raise FactdeskError(f"{file.name} is not of a kind that factdesk reads: {advice}.")
+    try:
+        if suffix == ".pdf":
+            from engine.readers.pdf import read_pdf
 
-    An upload has no place, so its id comes from its text.
-    """
-    suffix = path.suffix.lower()
-    if path.is_dir():
-        raise FactdeskError(f"The folder {path} has no files.")
-    if suffix not in (*SUFFIXES, "") and path.exists():
-        raise FactdeskError(
-            f"{path.name} is not plain text, Markdown or JSONL: save it as one of those."
-        )
-    if suffix in CORPUS_SUFFIXES:
-        documents = _corpus(path)
-    else:
-        text = read_text(path)
-        origin = text.encode() if is_upload else os.fsencode(path.resolve())
-        documents = [_text_document(clean_text(path.stem), _digest(origin), text)]
-    if not any(document.text.strip() for document in documents):
-        raise FactdeskError(f"{path.name} has no text.")
-    return documents
+            return read_pdf(file, eyes, report)
+        reader = formats.READERS[suffix]
+        return formats.read_page(file, url) if reader is formats.read_page else reader(file)
+    except FactdeskError:
+        raise
+    except Exception as error:  # Each parser has errors of its own for a broken file.
+        raise FactdeskError(f"{file.name} is broken, or is not a {suffix} file.") from error
+
+
+def fetched_file(reply: Reply) -> File:
+    header = Message()
+    header["content-type"] = reply.headers.get("content-type", "text/html")
+    parts = urlsplit(reply.url)
+    named = PurePath(clean_text(unquote(parts.path)).rstrip("/") or "/")
+    is_vague = (
+        header.get_content_type() in ("application/octet-stream", "text/plain") and named.suffix
+    )
+    suffix = named.suffix if is_vague else mimetypes.guess_extension(header.get_content_type())
+    name = f"{named.stem or parts.hostname}{suffix or named.suffix}"
+    return File(name, reply.body, header.get_content_charset() or "")
+
+
+def fetched_documents(reply: Reply) -> list[Document]:
+    """For a page that a search found. Scans are not read, because the check is waiting."""
+    read = read_file(fetched_file(reply), reply.url, None, url=reply.url)
+    host = urlsplit(reply.url).hostname or ""
+    return [
+        replace(one, fetched_at=reply.fetched_at, publisher=one.publisher or host)
+        for one in read.documents
+    ]
 
 
 def pasted_document(title: str, text: str) -> Document:
     if not (text := clean_text(text).strip()):
         raise FactdeskError("There is nothing to add: choose a file or paste some text.")
     title = clean_text(title).strip()
-    return Document(id=f"pasted-{_digest((title + text).encode())}", title=title, text=text)
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:10]
-
-
-def _text_document(name: str, digest: str, text: str) -> Document:
-    fields = {}
-    if front := FRONT_MATTER.match(text):
-        pairs = re.findall(r"^([\w-]+):(.*)", front[1], re.M)
-        fields = {key.lower(): value.strip(" \"'") for key, value in pairs}
-        text = text[front.end() :]
-    title = fields.get("title")
-    if not title and (heading := HEADING.match(text)) and text[heading.end() :].strip():
-        title, text = heading[1], text[heading.end() :]
-    return Document(
-        id=f"{name}-{digest}",
-        title=title or re.sub(r"[-_]+", " ", name),
-        text=text.strip(),
-        url=fields.get("url", ""),
-        publisher=fields.get("source", ""),
-        date=parse_date(fields.get("date")),
-    )
-
-
-def _corpus(path: Path) -> list[Document]:
-    documents: dict[str, Document] = {}
-    for number, row in read_json_lines(path):
-        try:
-            document = _corpus_document(by_name(row))
-            if documents.setdefault(document.id, document) != document:
-                raise FactdeskError(f'An earlier line has the id "{document.id}" too.')
-        except FactdeskError as error:
-            cause = str(error)[0].lower() + str(error)[1:]
-            raise FactdeskError(f"On line {number} of {path.name}, {cause}") from None
-    return list(documents.values())
-
-
-def _corpus_document(row: dict[str, Any]) -> Document:
-    title, text = text_field(row, "title"), text_field(row, "text")
-    if "text" not in row or not (text.strip() or title.strip()):
-        raise FactdeskError('There is no "text".')
-    kind = re.sub(r"[\W_]", "", text_field(row, "kind").lower())
-    return Document(
-        id=text_field(row, "id") or _digest((title + text).encode()),
-        title=title,
-        text=text if text.strip() else title,
-        url=text_field(row, "url"),
-        publisher=text_field(row, "source"),
-        date=parse_date(text_field(row, "date")),
-        kind="fact_check" if kind == "factcheck" else "text",
-    )
+    return Document(id=file_id("pasted", (title + text).encode()), title=title, text=text)

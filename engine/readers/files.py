@@ -1,37 +1,71 @@
-"""Text and JSON lines from a file, or one sentence on why there are none."""
+"""Bytes, text and JSON lines from a file, or one sentence on why there are none."""
 
+import io
 import json
+import zipfile
 from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
 from typing import Any
 
-from bs4.dammit import UnicodeDammit
+from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from engine.errors import FactdeskError
+from engine.readers.fields import clean_text
 
-MAX_FILE_BYTES = 500_000_000
-# Tried in turn where there is no byte order mark. Guessing misreads short texts with a "£".
-ENCODINGS = ["utf-8", "cp1252"]
-
-
-def read_text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise FactdeskError(f"{path.name} is over the limit of 500 MB: split it up.")
-        data = path.read_bytes()
-    except FileNotFoundError:
-        raise FactdeskError(f"There is no file at {path}.") from None
-    except OSError as error:
-        raise FactdeskError(f"{path} cannot be read: {error.strerror}.") from None
-    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup
-    if text is None or "\0" in text:
-        raise FactdeskError(f"{path.name} is not a text file: save it as UTF-8 text.")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 500_000_000, 200_000_000
 
 
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    lines = enumerate(read_text(path).split("\n"), start=1)
-    return ((number, line) for number, line in lines if line.strip())
+@dataclass(frozen=True)
+class File:
+    """From the disk, an upload, an attachment or the web. `encoding` is one that came with it."""
+
+    name: str
+    data: bytes = field(repr=False)
+    encoding: str = ""
+
+    @classmethod
+    def at(cls, path: Path) -> "File":
+        try:
+            if not path.is_file() and path.exists():
+                raise FactdeskError(f"{path} is not a file.")
+            if path.stat().st_size > MAX_FILE_BYTES:
+                raise FactdeskError(f"{path.name} is over the limit of 500 MB: split it up.")
+            return cls(clean_text(path.name), path.read_bytes())
+        except FileNotFoundError:
+            raise FactdeskError(f"There is no file at {path}.") from None
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            raise FactdeskError(f"{path} cannot be read: {cause}.") from None
+
+    @property
+    def suffix(self) -> str:
+        return PurePath(self.name).suffix.lower()
+
+    def text(self, *, is_html: bool = False) -> str:
+        """No encoding is guessed, because guessing misreads short texts with a "£"."""
+        declared = is_html and EncodingDetector.find_declared_encoding(self.data, is_html=True)
+        tried = [name for name in (self.encoding, "utf-8", declared, "cp1252") if name]
+        text = UnicodeDammit(self.data, user_encodings=tried).unicode_markup
+        if text is None or "\0" in text:
+            raise FactdeskError(f"{self.name} is not a text file: save it as UTF-8 text.")
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+    def archive(self) -> zipfile.ZipFile:
+        """Word and Excel files are archives, and a small one can unpack to any size."""
+        archive = zipfile.ZipFile(io.BytesIO(self.data))
+        markup = [one for one in archive.infolist() if "/media/" not in one.filename]
+        if sum(one.file_size for one in markup) > MAX_UNPACKED_BYTES:
+            raise FactdeskError(f"{self.name} unpacks to over the limit of 200 MB: split it up.")
+        return archive
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        lines = enumerate(self.text().split("\n"), start=1)
+        return ((number, line) for number, line in lines if line.strip())
+
+    def json_lines(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        for number, line in self.lines():
+            yield number, parse_json_line(line, f"Line {number} of {self.name}")
 
 
 def parse_json_line(line: str, where: str) -> dict[str, Any]:
@@ -45,5 +79,20 @@ def parse_json_line(line: str, where: str) -> dict[str, Any]:
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in numbered_lines(path):
-        yield number, parse_json_line(line, f"Line {number} of {path.name}")
+    return File.at(path).json_lines()
+
+
+def files_in(path: Path) -> list[Path]:
+    """The file itself, or every file in the folder that is not hidden or Office's own."""
+    if not path.is_dir():
+        return [path]
+    found = [file for file in sorted(path.rglob("*")) if file.is_file()]
+    shown = [
+        file
+        for file in found
+        if not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+        and file.name.lower() not in ("thumbs.db", "desktop.ini")
+    ]
+    if not shown:
+        raise FactdeskError(f"The folder {path} has no files.")
+    return shown

@@ -4,12 +4,12 @@ import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from engine.ports import Encoder, Matrix
-from engine.retrieval.rethink import Kept
-from engine.text.pairs import Pair, make_pair, read_together
+from engine.ports import Matrix
+from engine.text.pairs import Pair
 from engine.types import Part, Passage, Source
 
 REPORTS_A_CHANGE = re.compile(
@@ -28,10 +28,15 @@ class Reading:
     passages: tuple[Passage, ...]
     pair: Pair
     chances: Matrix
-    token: Matrix
-    likeness: float
-    lag: float
-    sees_all: bool
+    token: Matrix | None = None
+    likeness: float = 0.85
+    lag: float = 0.0
+    sees_all: bool = False
+    origin: Literal["text", "photo", "dates"] = "text"
+
+    @property
+    def decides(self) -> float:
+        return float(self.chances[:2].max())
 
     @property
     def is_joint(self) -> bool:
@@ -40,9 +45,16 @@ class Reading:
 
 @dataclass(frozen=True)
 class Case:
+    """`topic` is the claim's own vector. A joint reading, where there is one, comes last."""
+
     parts: Sequence[Part]
     readings: Sequence[Reading]
+    topic: Matrix
     date: dt.date | None = None
+
+    @property
+    def nodes(self) -> list[tuple[Passage, ...]]:
+        return list(dict.fromkeys(reading.passages for reading in self.readings))
 
     def replaced(self) -> set[Passage]:
         return {earlier for earlier, _ in self._replacements()}
@@ -52,7 +64,8 @@ class Case:
 
     def _replacements(self) -> Iterator[tuple[Passage, Passage]]:
         """Pairs that disagree, where the later is from the same source or reports a change."""
-        dated = [one for one in self.readings if not one.is_joint and one.passages[0].document.date]
+        alone = [one for one in self.readings if not one.is_joint and one.origin == "text"]
+        dated = [one for one in alone if one.passages[0].document.date]
         for old in dated:
             for new in dated:
                 sides = {int(old.chances.argmax()), int(new.chances.argmax())}
@@ -73,33 +86,6 @@ def _origins(source: Source) -> set[str]:
     return {name.casefold() for name in (source.publisher or source.title, host) if name}
 
 
-def read_evidence(
-    parts: Sequence[Part], kept: Sequence[Sequence[Kept]], encoder: Encoder, together: int
-) -> list[Reading]:
-    """Reads each part beside each of its passages, and the claim beside its best ones together."""
-    groups = [(part, [one]) for part, own in enumerate(kept) for one in own]
-    best = [own[0] for own in kept[1:] if own] + list(kept[0][:together])
-    by_passage = {one.passage: one for one in reversed(best)}
-    joint = read_together(list(dict.fromkeys(one.passage for one in best)))
-    if len(joint) > 1:
-        groups.append((0, [by_passage[passage] for passage in joint]))
-    if not groups:
-        return []
-    pairs = [
-        make_pair(parts[part].statement, [one.passage for one in group]) for part, group in groups
-    ]
-    rows = encoder.read([(pair.premise, pair.statement) for pair in pairs])
-    odds = np.exp(rows[:, :3] - rows[:, :3].max(1, keepdims=True))
-    return [
-        Reading(
-            part=part,
-            passages=tuple(one.passage for one in group),
-            pair=pair,
-            chances=own_odds / own_odds.sum(),
-            token=row[3:],
-            likeness=max(one.likeness for one in group),
-            lag=max(one.lag for one in group),
-            sees_all=len(group) >= len(kept[part]),
-        )
-        for (part, group), pair, row, own_odds in zip(groups, pairs, rows, odds, strict=True)
-    ]
+def chances_of(logits: Matrix) -> Matrix:
+    odds = np.exp(logits - logits.max())
+    return np.asarray(odds / odds.sum(), np.float32)

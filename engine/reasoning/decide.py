@@ -1,11 +1,13 @@
 """Takes the reasoner's verdict, and vetoes it where the trail would not bear it out."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from engine.reasoning.case import Case
 from engine.reasoning.panel import Opinion
 from engine.text.quotes import missing_quotations
+from engine.text.splits import MAX_PARTS
 from engine.text.words import stems
 from engine.types import STANCES, VERDICTS, Passage, Stance, Verdict
 
@@ -16,6 +18,7 @@ SIDES = {
     CONFLICTING: (Stance.SUPPORTS, Stance.REFUTES),
     UNKNOWN: (),
 }
+OPEN_QUESTION = re.compile(r"(?:who|whom|whose|what|when|where|which|why|how)\b[^.!]*\?", re.I)
 DECIDES = 0.5
 # The least chance at which a quote can back a verdict, or a part go along with its claim.
 BACKS = 0.2
@@ -74,6 +77,8 @@ class _Judge:
 
     def vetoes(self, verdict: Verdict) -> Iterator[tuple[str, Verdict, str]]:
         """Each is a name, the verdict that stands instead, and a sentence for the reader."""
+        if verdict is not UNKNOWN and OPEN_QUESTION.fullmatch(self.case.parts[0].statement):
+            yield "question", UNKNOWN, "This is a question: give the answer that you want checked."
         if verdict in (SUPPORTED, REFUTED) and self._is_disputed(verdict):
             yield (
                 "sources disagree",
@@ -100,13 +105,13 @@ class _Judge:
     def rulings(self, verdict: Verdict) -> list[Ruling]:
         """The parts, and the whole claim too where the parts alone do not explain its verdict."""
         verdicts = {part: self._part_verdict(part, verdict) for part in self.split}
-        backed = [part for part in self.split if self._stands(part, verdict)]
-        if backed and verdict not in verdicts.values():
+        is_explained = verdict in verdicts.values()
+        if backed := [one for one in self.split if not is_explained and self._stands(one, verdict)]:
             nearest = max(backed, key=lambda part: self._chance(part, verdict))
             if self._chance(nearest, verdict) >= BACKS or not self._stands(0, verdict):
                 verdicts[nearest] = verdict
         if verdict not in verdicts.values():
-            verdicts = {0: verdict} | (verdicts if len(verdicts) < 5 else {})
+            verdicts = {0: verdict} | (verdicts if len(verdicts) < MAX_PARTS else {})
         return [self._ruling(part, own) for part, own in verdicts.items()]
 
     def _stands(self, part: int, verdict: Verdict) -> bool:

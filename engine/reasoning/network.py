@@ -1,25 +1,49 @@
 """What the two reasoners share: how features come in, and the heads that read the result."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch_geometric.utils import scatter
 
-from engine.reasoning.features import PART_FEATURES, PASSAGE_FEATURES, READING_FEATURES, Graph
+from engine.reasoning.features import (
+    IS_PHOTO,
+    PART_FEATURES,
+    PASSAGE_FEATURES,
+    READING_FEATURES,
+    Graph,
+)
+from engine.reasoning.summary import SUMMARY_WIDTH
 
-WIDTH = 64
-TOKEN_WIDTH, TOKEN_SUMMARY = 768, 12
+WIDTH, TOKEN_VIEW = 64, 12
+TOPICS, NEAR = 64, 0.7
+
+
+class Reasoned(NamedTuple):
+    """The states of the claims, parts and evidence, each [count, WIDTH], and a penalty to train on.
+
+    `attention` has a weight for each reading, and `links` for each edge between pieces of evidence.
+    """
+
+    claims: Tensor
+    parts: Tensor
+    evidence: Tensor
+    penalty: Tensor
+    attention: Tensor
+    links: Tensor
 
 
 @dataclass(frozen=True)
 class Logits:
-    """Verdicts for each claim and part, a stance for each reading, and a penalty to train on."""
+    """Verdicts for each claim and part, and a stance for each reading."""
 
     claim: Tensor
     parts: Tensor
     stances: Tensor
     penalty: Tensor
+    attention: Tensor
+    links: Tensor
 
 
 def mlp(inputs: int, outputs: int) -> nn.Sequential:
@@ -33,16 +57,37 @@ def pool(values: Tensor, owner: Tensor, count: int) -> Tensor:
     return torch.cat([scatter(values, owner, 0, count, how) for how in ("mean", "max")], dim=1)
 
 
+class Leanings(nn.Module):
+    """Shifts the odds of each stance, for claims near the topics that a desk has corrected.
+
+    Only retraining sets these, so the shipped weights know nothing of any topic.
+    """
+
+    topics: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("topics", torch.zeros(TOPICS, SUMMARY_WIDTH))
+        self.shifts = nn.Parameter(torch.zeros(TOPICS, 3), requires_grad=False)
+
+    def forward(self, topic: Tensor) -> Tensor:
+        cosines = nn.functional.normalize(topic) @ nn.functional.normalize(self.topics).T
+        nearness = (cosines - NEAR).clamp(min=0) / (1 - NEAR)
+        return nearness @ self.shifts / nearness.sum(1, keepdim=True).clamp(min=1)
+
+
 class Reasoner(nn.Module):
     """A subclass gives `reason`, which passes messages between the nodes."""
 
     def __init__(self) -> None:
         super().__init__()
         # A narrow, noisy view of the first token: read in full, it is learned by heart.
-        self.token = nn.Sequential(
-            nn.Dropout(0.3), nn.Linear(TOKEN_WIDTH, TOKEN_SUMMARY), nn.Dropout(0.2)
+        self.token, self.photo = (
+            nn.Sequential(nn.Dropout(0.2), nn.Linear(SUMMARY_WIDTH, TOKEN_VIEW), nn.Dropout(0.1))
+            for _ in range(2)
         )
-        self.reading = mlp(READING_FEATURES + TOKEN_SUMMARY + PASSAGE_FEATURES, WIDTH)
+        self.reading = mlp(READING_FEATURES + TOKEN_VIEW + PASSAGE_FEATURES, WIDTH)
+        self.leanings = Leanings()
         self.evidence = nn.Linear(2 * WIDTH, WIDTH)
         self.part = nn.Linear(PART_FEATURES, WIDTH)
         self.claim_head = mlp(WIDTH, 4)
@@ -50,42 +95,40 @@ class Reasoner(nn.Module):
         self.stance_head = mlp(3 * WIDTH, 3)
 
     def forward(self, graph: Graph) -> Logits:
-        own = [
-            graph.reading_x,
-            self.token(graph.reading_token),
-            graph.evidence_x[graph.reading_evidence],
-        ]
-        readings = self.reading(torch.cat(own, dim=1))
+        kind = graph.evidence_x[graph.reading_evidence]
+        views = self.photo(graph.reading_token), self.token(graph.reading_token)
+        token = torch.where(kind[:, [IS_PHOTO]] > 0, *views)
+        leaning = self.leanings(graph.topic)[graph.reading_claim]
+        odds = (graph.reading_x[:, :3] + 1e-4).log() + leaning
+        stance = [odds.softmax(1), odds.log_softmax(1) / 3]
+        readings = self.reading(torch.cat([*stance, graph.reading_x[:, 3:], token, kind], dim=1))
         evidence = self.evidence(pool(readings, graph.reading_evidence, len(graph.evidence_x)))
-        claim, parts, evidence, penalty = self.reason(
-            graph, self.part(graph.part_x), evidence, readings
-        )
-        around = [readings, evidence[graph.reading_evidence], parts[graph.reading_part]]
+        done = self.reason(graph, self.part(graph.part_x), evidence, readings)
+        around = [readings, done.evidence[graph.reading_evidence], done.parts[graph.reading_part]]
+        heard = pool(readings, graph.reading_part, len(done.parts))
         return Logits(
-            claim=self.claim_head(claim),
-            parts=self.part_head(
-                torch.cat([parts, pool(readings, graph.reading_part, len(parts))], 1)
-            ),
+            claim=self.claim_head(done.claims),
+            parts=self.part_head(torch.cat([done.parts, heard], dim=1)),
             stances=self.stance_head(torch.cat(around, dim=1)),
-            penalty=penalty,
+            penalty=done.penalty,
+            attention=done.attention,
+            links=done.links,
         )
 
-    def reason(
-        self, graph: Graph, parts: Tensor, evidence: Tensor, readings: Tensor
-    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """The states of the claims, parts and evidence, each [count, WIDTH], and the penalty."""
+    def reason(self, graph: Graph, parts: Tensor, evidence: Tensor, readings: Tensor) -> Reasoned:
         raise NotImplementedError
 
 
 def claim_count(graph: Graph) -> int:
-    return int(graph.part_claim[-1]) + 1
+    return len(graph.topic)
 
 
 class MeanPooling(Reasoner):
     """No graph at all: the yardstick that the graphs are measured against."""
 
-    def reason(
-        self, graph: Graph, parts: Tensor, evidence: Tensor, readings: Tensor
-    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        claim = scatter(evidence, graph.evidence_claim, 0, claim_count(graph), "mean")
-        return claim, parts + claim[graph.part_claim], evidence, claim.new_zeros(())
+    def reason(self, graph: Graph, parts: Tensor, evidence: Tensor, readings: Tensor) -> Reasoned:
+        claims = scatter(evidence, graph.evidence_claim, 0, claim_count(graph), "mean")
+        unweighted = (
+            claims.new_zeros(n) for n in ((), len(readings), graph.evidence_links.size(1))
+        )
+        return Reasoned(claims, parts + claims[graph.part_claim], evidence, *unweighted)

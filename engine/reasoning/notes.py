@@ -1,11 +1,11 @@
 """Sentences for the reader: what is missing, what to do next, and what to be wary of."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from engine.reasoning.case import Case
 from engine.reasoning.decide import Decision
 from engine.result import Evidence, JudgedPart
-from engine.types import Claim, Stance, Verdict
+from engine.types import Claim, Stance, Trust, Verdict
 from engine.values.dates import RELATIVE
 
 
@@ -15,10 +15,15 @@ def write_notes(
     decision: Decision,
     parts: Sequence[JudgedPart],
     evidence: Sequence[Evidence],
+    foreign: Collection[str],
 ) -> Iterator[str]:
     yield from decision.notes
-    if decision.verdict is Verdict.NOT_ENOUGH_EVIDENCE:
-        if not case.readings:
+    for title in sorted(foreign):
+        yield f"A passage of “{title}” is not in English, so it was not read."
+    if any(one.trust is Trust.UNRELIABLE for one in evidence):
+        yield "A source marked as unreliable speaks to this. It is shown, and was not counted."
+    if decision.verdict is Verdict.NOT_ENOUGH_EVIDENCE and decision.veto != "question":
+        if not (case.readings or evidence or foreign or claim.pictures):
             empty = "The library has no documents" if claim.searches_library else "There is no text"
             yield f"{empty} to check this against."
         if decision.leans:
@@ -39,5 +44,7 @@ def write_notes(
         yield f"Your evidence does not name “{subject}” in full, and was taken to be about that."
     if any(one.replaced for one in evidence):
         yield "An earlier source says otherwise, and a later one replaces it."
+    if any(one.later and one.stance is not Stance.NEUTRAL for one in evidence):
+        yield "Some of the evidence was published after the claim was made."
     if any(one.sample and one.stance is not Stance.NEUTRAL for one in evidence):
         yield "This rests on sample documents, which are invented."

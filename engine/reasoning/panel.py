@@ -2,19 +2,22 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
 
 from engine.errors import FactdeskError
 from engine.models.hardware import device
+from engine.pictures.likeness import PhotoReader
 from engine.ports import Matrix
 from engine.reasoning.features import Graph
 from engine.reasoning.gat import GatReasoner
 from engine.reasoning.network import Logits, Reasoner
+from engine.reasoning.summary import Summaries
 from engine.reasoning.vib import VibReasoner
 
 BOTH = "gat+vib"
@@ -22,8 +25,20 @@ BOTH = "gat+vib"
 
 @dataclass(frozen=True)
 class Calibration:
+    """A `caution` over 1 lowers a chance that is over a half, and so changes no verdict."""
+
     temperature: float = 1.0
     bias: Sequence[float] = (0.0, 0.0, 0.0, 0.0)
+    caution: float = 1.0
+
+    def chances(self, logits: Tensor) -> Tensor:
+        chances = self.scaled(logits).softmax(-1)
+        top = chances.amax(-1, keepdim=True).clamp(0.5, 1 - 1e-6)
+        lowered = 0.5 + 0.5 * (2 * top - 1) ** self.caution
+        return chances * torch.where(chances > 0.5, lowered / top, (1 - lowered) / (1 - top))
+
+    def scaled(self, logits: Tensor) -> Tensor:
+        return logits / self.temperature + logits.new_tensor(self.bias)
 
 
 @dataclass(frozen=True)
@@ -33,6 +48,8 @@ class Opinion:
     claim: Matrix
     parts: Matrix
     stances: Matrix
+    attention: Matrix
+    links: Matrix
 
 
 @dataclass(frozen=True)
@@ -42,32 +59,44 @@ class Panel:
     reasoners: Mapping[str, Reasoner]
     calibrations: Mapping[str, Calibration]
     best: str
+    summaries: Summaries
+    photos: PhotoReader
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def logits(self, graph: Graph, name: str) -> Logits:
-        graph = graph.to(device())
+        graph = graph.clone().to(device())
         each = [vars(self.reasoners[member](graph)) for member in name.split("+")]
         return Logits(**{key: torch.stack([one[key] for one in each]).mean(0) for key in each[0]})
 
     def opinion(self, graph: Graph, name: str) -> Opinion:
-        logits, fitted = self.logits(graph, name), self.calibrations[name]
-        claim = logits.claim[0] / fitted.temperature + logits.claim.new_tensor(fitted.bias)
-        return Opinion(
-            *(one.softmax(-1).cpu().numpy() for one in (claim, logits.parts, logits.stances))
-        )
+        logits = self.logits(graph, name)
+        claim = self.calibrations[name].chances(logits.claim[0])
+        chances = claim, logits.parts.softmax(-1), logits.stances.softmax(-1)
+        return Opinion(*(one.cpu().numpy() for one in (*chances, logits.attention, logits.links)))
+
+    def modules(self) -> dict[str, nn.Module]:
+        return {**self.reasoners, "summaries": self.summaries, "photos": self.photos}
 
 
 def load_panel(weights: Path) -> Panel:
     """Refuses missing or damaged weights, so that an untrained network never gives a verdict."""
-    reasoners: dict[str, Reasoner] = {"gat": GatReasoner(), "vib": VibReasoner()}
     try:
-        for name, reasoner in reasoners.items():
-            reasoner.load_state_dict(load_file(weights / f"{name}.safetensors"))
-            reasoner.eval().to(device())
         card = json.loads((weights / "model.json").read_bytes())
         calibrations = {name: Calibration(**one) for name, one in card["calibration"].items()}
-        return Panel(reasoners, calibrations, card["best"])
-    except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
+        reasoners = {"gat": GatReasoner().to(device()), "vib": VibReasoner().to(device())}
+        panel = Panel(reasoners, calibrations, card["best"], Summaries(), PhotoReader())
+        for name, module in panel.modules().items():
+            module.eval().load_state_dict(load_file(weights / f"{name}.safetensors"))
+        return panel
+    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
         raise FactdeskError(
             f"The trained weights in {weights} are missing or damaged: install factdesk again."
         ) from error
+
+
+def save_panel(panel: Panel, folder: Path) -> None:
+    for name, module in panel.modules().items():
+        save_file(module.state_dict(), folder / f"{name}.safetensors")
+    calibration = {name: asdict(one) for name, one in panel.calibrations.items()}
+    card = json.dumps({"best": panel.best, "calibration": calibration}, indent=2)
+    (folder / "model.json").write_text(card + "\n")

@@ -5,13 +5,13 @@ from torch import Tensor, nn
 from torch_geometric.nn import GraphConv
 
 from engine.reasoning.features import Graph
-from engine.reasoning.network import WIDTH, Reasoner, claim_count, mlp, pool
+from engine.reasoning.network import WIDTH, Reasoned, Reasoner, claim_count, mlp, pool
 
 TEMPERATURE, THRESHOLD, BOTTLENECK, BETA = 0.3, 0.1, 24, 1e-3
 
 
 class VibReasoner(Reasoner):
-    """One node for each piece of evidence. A check uses π and μ, with no noise.
+    """One node for each piece of evidence, text or picture. A check uses π and μ, with no noise.
 
     π(u, v) = sigmoid(Z(u) · Z(v)), with Z = MLP(X)
     a(u, v) = sigmoid((logit π + logit ε) / t), made symmetric, and 0 below the threshold
@@ -28,10 +28,9 @@ class VibReasoner(Reasoner):
         self.merge = nn.Linear(4 * BOTTLENECK, 2 * BOTTLENECK)
         self.expand = nn.Linear(BOTTLENECK, WIDTH)
 
-    def reason(
-        self, graph: Graph, parts: Tensor, evidence: Tensor, readings: Tensor
-    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        edges, weights = self.learned_edges(evidence, graph.evidence_links)
+    def reason(self, graph: Graph, parts: Tensor, evidence: Tensor, readings: Tensor) -> Reasoned:
+        links = self.learned_edges(evidence, graph.evidence_links)
+        edges, weights = graph.evidence_links[:, links > 0], links[links > 0]
         evidence = evidence + nn.functional.gelu(self.first(evidence, edges, weights))
         nodes = self.second(evidence, edges, weights)
         mean, spread = self.merge(pool(nodes, graph.evidence_claim, claim_count(graph))).chunk(
@@ -40,16 +39,17 @@ class VibReasoner(Reasoner):
         spread = nn.functional.softplus(spread - 2) + 1e-4
         claims = self.expand(mean + spread * torch.randn_like(mean) if self.training else mean)
         divergence = ((mean**2 + spread**2 - 1) / 2 - spread.log()).sum(1).mean()
-        return claims, parts + claims[graph.part_claim], evidence, self.beta * divergence
+        parts, unattended = parts + claims[graph.part_claim], claims.new_zeros(len(readings))
+        return Reasoned(claims, parts, evidence, self.beta * divergence, unattended, links.detach())
 
-    def learned_edges(self, evidence: Tensor, links: Tensor) -> tuple[Tensor, Tensor]:
+    def learned_edges(self, evidence: Tensor, links: Tensor) -> Tensor:
+        """A weight for each link, which is 0 where it is dropped."""
         if self.keep_all_edges:
-            return links, evidence.new_ones(links.shape[1])
-        one_way = links[:, links[0] < links[1]]
+            return evidence.new_ones(links.shape[1])
         z = self.structure(evidence)
-        logit = (z[one_way[0]] * z[one_way[1]]).sum(1)
+        logit = (z[links[0]] * z[links[1]]).sum(1)
         if self.training:
-            logit = (logit + torch.rand_like(logit).logit(1e-6)) / TEMPERATURE
-        kept = logit.sigmoid() >= THRESHOLD
-        one_way, weights = one_way[:, kept], logit.sigmoid()[kept]
-        return torch.cat([one_way, one_way.flip(0)], dim=1), weights.repeat(2)
+            pairs, pair = (links.amin(0) * len(z) + links.amax(0)).unique(return_inverse=True)
+            noise = torch.rand(len(pairs), device=z.device).logit(1e-6)
+            logit = (logit + noise[pair]) / TEMPERATURE
+        return torch.where(logit.sigmoid() >= THRESHOLD, logit.sigmoid(), 0)

@@ -9,7 +9,7 @@ import numpy as np
 from engine.method import Method
 from engine.ports import Candidate, Matrix, Query
 from engine.text.words import stems, words
-from engine.types import Passage
+from engine.types import Passage, Trust
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Kept:
     likeness: float
     lag: float
     copies: int
+    is_given: bool = False
 
 
 def merit(candidate: Candidate, query: Query, claim: Matrix, method: Method) -> float:
@@ -58,14 +59,15 @@ def rethink(
 
 
 def _copies(candidates: Sequence[Candidate], asked: str) -> list[list[Candidate]]:
-    """Copies of one text, the latest first, in an order that does not depend on the input's.
+    """Copies of one text, a primary or the latest first, whatever order they came in.
 
     The same words under two titles are no copies if the titles say whom they are about.
     """
 
-    def order(candidate: Candidate) -> tuple[int, str]:
-        date = candidate.passage.document.date or dt.date.min
-        return -date.toordinal(), candidate.passage.headed_text
+    def order(candidate: Candidate) -> tuple[bool, int, str]:
+        source = candidate.passage.document
+        date = source.date or dt.date.min
+        return source.trust is not Trust.PRIMARY, -date.toordinal(), candidate.passage.headed_text
 
     groups: dict[tuple[object, ...], list[Candidate]] = {}
     for candidate in sorted(candidates, key=order):

@@ -1,107 +1,111 @@
-"""Finds and keeps the passages for each part, in the given evidence and in the library."""
+"""Finds and keeps the passages for each part: given, in the library and online."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from engine.method import Method
 from engine.ports import Candidate, Embedder, Library, Matrix, Query
-from engine.retrieval.rethink import Kept, merit, rethink
-from engine.text.passages import split_evidence
-from engine.text.words import coverage
-from engine.types import Claim, Document, Part, Passage
+from engine.retrieval.admission import admits
+from engine.retrieval.embedding import embed_passages, embed_queries
+from engine.retrieval.rethink import Kept, rethink
+from engine.text.language import is_foreign
+from engine.text.passages import split_document, split_evidence
+from engine.text.words import coverage, stems
+from engine.types import Claim, Document, Part, Passage, Trust
 
-LEAST_DOCUMENTS = 5
-# Beside a passage's merit. Fitted on check-covid's train split.
-UNTITLED, DOCUMENT, DOCUMENT_KEYWORD = 0.32, 0.38, 0.018
-OPENING_CHARACTERS = 4000  # More than the embedder reads.
-
-
-@dataclass(frozen=True)
-class Found:
-    """`merits` scores the library's candidates, and `further` names documents beyond them.
-
-    `standing` is what each candidate document adds to its best passage's merit.
-    """
-
-    kept: Sequence[Sequence[Kept]]
-    merits: Mapping[Passage, float]
-    further: Sequence[str]
-    standing: Mapping[str, float]
+# Of the pages fetched for a claim, this many passages are embedded: those with most of its words.
+FETCHED_PASSAGES = 40
+UNRELIABLE_SHOWN = 2
+ADDRESS = re.compile(r"(?:https?://|pic\.twitter\.com/)\S+|\(@\w+\)")
+TAG = re.compile(r"[#@](\w+)")
+INNER_CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])|_")
 
 
-def embed_passages(passages: Sequence[Passage], embedder: Embedder) -> Matrix:
-    return embedder.embed([f"passage: {passage.headed_text}" for passage in passages])
+@dataclass
+class Search:
+    """One claim's search. `candidates` gathers all that the library offered, to rank documents."""
+
+    claim: Claim
+    embedder: Embedder
+    library: Library | None
+    method: Method
+    given: Sequence[tuple[Passage, Matrix]] = ()
+    fetched: list[tuple[Passage, Matrix]] = field(default_factory=list)
+    candidates: list[Candidate] = field(default_factory=list)
+    unreliable: list[Kept] = field(default_factory=list)
+    foreign: set[str] = field(default_factory=set)
+
+    def give(self, documents: Sequence[Document]) -> None:
+        self.given = self._embedded([one for each in documents for one in split_evidence(each)])
+
+    def take(self, pages: Sequence[Document], wanted: str) -> None:
+        passages = [passage for page in pages for passage in split_document(page)]
+        holds = [stems(wanted) & stems(passage.headed_text) for passage in passages]
+        rarity = {stem: sum(stem in one for one in holds) ** -0.3 for stem in set().union(*holds)}
+        worth = [sum(rarity[stem] for stem in sorted(one)) for one in holds]
+        best = sorted(range(len(passages)), key=lambda place: -worth[place])[:FETCHED_PASSAGES]
+        self.fetched += self._embedded([passages[place] for place in best])
+
+    def query(self, text: str) -> Query:
+        (vector,) = embed_queries([text := searchable(text)], self.embedder)
+        return Query(vector, text, self.claim.collection)
+
+    def keep(self, part: Part, query: Query, whole: Query) -> list[Kept]:
+        method, is_whole = self.method, query is whole
+        count = method.kept_of_given if is_whole else method.kept_for_a_part
+        given = self._best(_as_candidates(self.given, query), query, whole, count)
+        query = replace(self._with_question(query, part), ranks_documents=is_whole)
+        found = self.find(query)
+        if self.library:
+            # A document is ranked for the whole claim, so a part's keywords do not count.
+            own = [one for one in found if one.wider]
+            self.candidates += own if is_whole else [replace(one, keyword=0.0) for one in own]
+        best = self._best(found, query, whole, method.kept if is_whole else count)
+        near = [one for one in best if one.lag >= -method.greatest_lag]
+        return [replace(one, is_given=True) for one in given] + near
+
+    def find(self, query: Query) -> list[Candidate]:
+        shelved = self.library.search(query, self.method.candidates) if self.library else []
+        return shelved + _as_candidates(self.fetched, query)
+
+    def _best(
+        self, candidates: Sequence[Candidate], query: Query, whole: Query, count: int
+    ) -> list[Kept]:
+        """An unreliable source is set aside, so that it takes no other's place."""
+        admitted = [one for one in candidates if admits(self.claim, one.passage)]
+        doubted = [one for one in admitted if one.passage.document.trust is Trust.UNRELIABLE]
+        trusted = [one for one in admitted if one.passage.document.trust is not Trust.UNRELIABLE]
+        if query.text == whole.text:
+            self.unreliable += rethink(doubted, query, whole.vector, UNRELIABLE_SHOWN, self.method)
+        best = rethink(trusted, query, whole.vector, count, self.method)
+        foreign = [one for one in best if is_foreign(one.passage.text)]
+        self.foreign |= {one.passage.document.title or "your evidence" for one in foreign}
+        return [one for one in best if one not in foreign]
+
+    def _with_question(self, query: Query, part: Part) -> Query:
+        """A part searches with a blend of its question and its statement."""
+        if not (share := self.method.question_share) or not (self.library or self.fetched):
+            return query
+        blend = share * self.query(part.question).vector + (1 - share) * query.vector
+        text = part.question if share == 1 else query.text
+        return replace(query, vector=blend / np.linalg.norm(blend), text=text)
+
+    def _embedded(self, passages: Sequence[Passage]) -> list[tuple[Passage, Matrix]]:
+        vectors = embed_passages(passages, self.embedder) if passages else ()
+        return list(zip(passages, vectors, strict=True))
 
 
-def embed_for_library(passages: Sequence[Passage], embedder: Embedder) -> Matrix:
-    """[passages, 2, width]: each with its title and without."""
-    titled = embed_passages(passages, embedder)
-    if not passages[0].heading:
-        return np.stack([titled, titled], axis=1)
-    return np.stack([titled, embedder.embed([f"passage: {one.text}" for one in passages])], axis=1)
+def searchable(text: str) -> str:
+    """A post without its links, and with "#FloodRelief" as two words."""
+    worded = TAG.sub(lambda tag: " " + INNER_CAPITAL.sub(" ", tag[1]), ADDRESS.sub(" ", text))
+    return " ".join(worded.split()) or text
 
 
-def embed_document(document: Document, embedder: Embedder) -> Matrix:
-    return embed_passages([Passage(document, 0, document.text[:OPENING_CHARACTERS])], embedder)
-
-
-def find_evidence(
-    claim: Claim, parts: Sequence[Part], embedder: Embedder, library: Library | None, method: Method
-) -> Found:
-    statements = embedder.embed([f"query: {part.statement}" for part in parts])
-    plain = [Query(vector, part.statement) for vector, part in zip(statements, parts, strict=True)]
-    queries, whole = (
-        _with_questions(plain, parts, embedder, method) if library else plain,
-        statements[0],
-    )
-    texts = [document for document in claim.evidence if document.kind == "text"]
-    given = [passage for document in texts for passage in split_evidence(document)]
-    vectors = embed_passages(given, embedder) if given else np.zeros((0, 0), np.float32)
-    kept, merits = [], dict[Passage, float]()
-    standing: dict[str, float] = {}
-    for number, query in enumerate(queries):
-        candidates = [
-            Candidate(passage, vector, coverage(plain[number].text, passage.headed_text))
-            for passage, vector in zip(given, vectors, strict=True)
-        ]
-        count = method.kept_for_a_part if number else method.kept_of_given
-        own = rethink(candidates, plain[number], whole, count, method)
-        if library:
-            candidates = library.search(query, method.candidates)
-            for one in candidates:
-                # A document is ranked for the whole claim, so a part's keywords do not count.
-                ranked = one if number == 0 else Candidate(one.passage, one.vector, 0.0)
-                merits.setdefault(one.passage, merit(ranked, queries[0], whole, method))
-                doc_id, wider = one.passage.document.id, _standing(one, whole, number == 0)
-                standing[doc_id] = max(standing.get(doc_id, 0.0), wider)
-            evidence = [one for one in candidates if one.passage.document.kind == "text"]
-            count = method.kept_for_a_part if number else method.kept
-            best = rethink(evidence, query, whole, count, method)
-            own += [one for one in best if one.lag >= -method.greatest_lag]
-        kept.append(own)
-    known = {passage.document.id for passage in merits}
-    further = library.widen(queries[0], known, LEAST_DOCUMENTS - len(known)) if library else []
-    return Found(kept, merits, further, standing)
-
-
-def _standing(candidate: Candidate, claim: Matrix, with_keywords: bool) -> float:
-    if not (wider := candidate.wider):
-        return 0.0
-    likeness = (UNTITLED * wider.untitled + DOCUMENT * wider.document) @ claim
-    return float(likeness) + with_keywords * DOCUMENT_KEYWORD * wider.document_keyword
-
-
-def _with_questions(
-    plain: Sequence[Query], parts: Sequence[Part], embedder: Embedder, method: Method
-) -> list[Query]:
-    """A part searches the library with a blend of its question and its statement."""
-    questions = embedder.embed([f"query: {part.question}" for part in parts])
-    statements = np.stack([query.vector for query in plain])
-    blends = method.question_share * questions + (1 - method.question_share) * statements
-    blends /= np.linalg.norm(blends, axis=1, keepdims=True)
+def _as_candidates(passages: Sequence[tuple[Passage, Matrix]], query: Query) -> list[Candidate]:
     return [
-        Query(blend, part.question if method.question_share == 1 else part.statement)
-        for blend, part in zip(blends, parts, strict=True)
+        Candidate(passage, vector, coverage(query.text, passage.headed_text))
+        for passage, vector in passages
     ]

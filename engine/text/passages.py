@@ -1,11 +1,12 @@
 """Cuts a document into passages that can be read and quoted alone."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from sentencex import segment
 
-from engine.types import Document, Passage
+from engine.types import Document, Mark, Passage
 
 Span = tuple[int, int]
 
@@ -16,7 +17,7 @@ WHOLE_WORDS = 120
 LONGEST_CHARACTERS = 900
 CONTEXT_CHARACTERS = 320
 
-PARAGRAPH = re.compile(r"\S.*?(?=\s*\n[ \t]*\n|\s*\Z)", re.S)
+PARAGRAPH = re.compile(r"\S++(?:[^\S\n]*+\n?+[^\S\n]*+\S++)*+")
 # A line break inside a sentence is only wrapping, unless the next line starts a list item or row.
 WRAPPING = re.compile(r"\n(?![ \t]*(?:[-*•|#>]|\d+[.)] |[A-Z][\w .'-]{0,30}:))")
 LEANS_BACK = re.compile(r"\W*(?:it|its|he|his|she|her|they|their|this|that|but|no|yes)\b", re.I)
@@ -29,6 +30,9 @@ def split_document(document: Document) -> list[Passage]:
     """Short neighbours stay together, and so does a sentence that leans on the one before."""
     passages = []
     for paragraph in PARAGRAPH.finditer(document.text):
+        if any(mark.is_row for mark in _marks(document, *paragraph.span())):
+            passages.append(_passage(document, *paragraph.span()))
+            continue
         spans: list[Span] = []
         for start, end in sentence_spans(paragraph.group(), paragraph.start()):
             if spans and _belong_together(document.text, spans[-1][0], start, end):
@@ -42,7 +46,8 @@ def split_document(document: Document) -> list[Passage]:
 def split_evidence(document: Document) -> list[Passage]:
     """Evidence that someone picked out for a claim is read whole where it is short enough."""
     text = document.text
-    if len(text) <= LONGEST_CHARACTERS and 0 < len(text.split()) <= WHOLE_WORDS:
+    is_short = len(text) <= LONGEST_CHARACTERS and 0 < len(text.split()) <= WHOLE_WORDS
+    if is_short and not document.marks:
         return [_passage(document, len(text) - len(text.lstrip()), len(text.rstrip()))]
     return split_document(document)
 
@@ -53,7 +58,16 @@ def _passage(document: Document, start: int, end: int) -> Passage:
         text[max(0, start - CONTEXT_CHARACTERS) : start],
         text[end : end + CONTEXT_CHARACTERS],
     )
-    return Passage(document, start, text[start:end], before, after)
+    marks = _marks(document, start, end)
+    boxes = tuple(mark.box for mark in marks if mark.box)
+    place = marks[0].place if marks else ""
+    return Passage(document, start, text[start:end], before, after, place, boxes)
+
+
+def _marks(document: Document, start: int, end: int) -> tuple[Mark, ...]:
+    first = bisect_right(document.marks, start, key=lambda mark: mark.start) - 1
+    last = bisect_left(document.marks, end, key=lambda mark: mark.start)
+    return document.marks[max(0, first) : last]
 
 
 def sentence_spans(text: str, offset: int = 0) -> Iterator[Span]:

@@ -4,11 +4,9 @@ import re
 from dataclasses import replace
 
 from engine.text.passages import split_evidence
-from engine.text.words import FUNCTION_WORDS, stems
+from engine.text.words import names, stems
 from engine.types import Claim
 
-_WORD = r"[A-Z][\w-]*(?:['’][A-Z]\w+)?"
-NAME = re.compile(rf"\b{_WORD}(?: {_WORD})*")
 OPENS_WITH_PRONOUN = re.compile(
     r"(?:[^,.]{0,60}, )?"
     r"(?:he|she|his|her|its|it(?! is \w+ (?:that|whether)))\b",
@@ -19,7 +17,7 @@ OPENS_WITH_NOUN = re.compile(r"The ([a-z]+) (?!(?:of|in|at|for|from)\b)[a-z]")
 
 def with_subject(claim: Claim) -> Claim:
     """Only for one short, untitled excerpt: with more text, "she" may be someone named there."""
-    if len(claim.evidence) != 1:
+    if len(claim.evidence) != 1 or claim.pictures:
         return claim
     (excerpt,) = claim.evidence
     if excerpt.title or excerpt.question or len(split_evidence(excerpt)) != 1:
@@ -29,19 +27,13 @@ def with_subject(claim: Claim) -> Claim:
 
 
 def implied_subject(claim: str, excerpt: str) -> str:
-    subject = next(iter(_names(claim)), "")
+    subject = next(iter(names(claim)), "")
     if not subject or stems(subject) <= stems(excerpt):
         return ""
     # A name that shares a word with the subject, and has another, is a namesake.
-    alike = {name for name in _names(excerpt) if stems(name) & stems(subject)}
+    alike = {name for name in names(excerpt) if stems(name) & stems(subject)}
     if alike:
         return subject if alike == {subject.split()[-1]} and f"The {subject}" not in claim else ""
     noun = OPENS_WITH_NOUN.match(excerpt)
     points_back = OPENS_WITH_PRONOUN.match(excerpt) or (noun and stems(noun[1]) <= stems(claim))
     return subject if points_back and claim.startswith(subject) else ""
-
-
-def _names(text: str) -> list[str]:
-    runs = [run.split() for run in NAME.findall(text)]
-    names = [" ".join(run[run[0].lower() in FUNCTION_WORDS :]) for run in runs]
-    return [name for name in names if name]

@@ -7,6 +7,8 @@ from functools import lru_cache
 import snowballstemmer
 
 WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+_CAPITALISED = r"[A-ZÀ-Þ][\w-]*(?:['’][A-Z]\w+)?"
+NAME = re.compile(rf"\b{_CAPITALISED}(?: {_CAPITALISED})*")
 NEGATION = re.compile(
     r"\b(?:not|no|never|none|nobody|nothing|neither|nor|without|cannot)\b|n['’]t\b", re.I
 )
@@ -48,6 +50,18 @@ def coverage(text: str, by: str) -> float:
 def name_stems(text: str) -> set[str]:
     """Capitalised content words and numbers: what a paraphrase may not change."""
     return stems(" ".join(word for word in WORD.findall(text) if not word[0].islower()))
+
+
+def shingles(text: str) -> set[tuple[str, ...]]:
+    """Each run of four words. Two texts that share most of them are versions of one text."""
+    said = words(text)
+    return {tuple(said[start : start + 4]) for start in range(max(1, len(said) - 3))}
+
+
+def names(text: str) -> list[str]:
+    runs = [run.split() for run in NAME.findall(text)]
+    found = [" ".join(run[run[0].lower() in FUNCTION_WORDS :]) for run in runs]
+    return [name for name in found if name]
 
 
 def is_negated(text: str) -> bool:

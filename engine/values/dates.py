@@ -75,7 +75,7 @@ def anchor_dates(text: str, today: dt.date | None) -> str:
         step = {"last": -1, "this": 0, "next": 1}.get((match["step"] or "").lower(), 0)
         if match["yesterday"]:
             day = dt.date.fromordinal(max(1, today.toordinal() - 1))
-            preposition, when = "on ", f"{day.day} {MONTHS[day.month - 1]} {day.year}"
+            preposition, when = "on ", spelled(day)
         elif count := (match["count"] or "").lower():
             years = int(count) if count.isdigit() else SMALL_NUMBERS.index(count) + 1
             when = str(today.year - years)
@@ -88,6 +88,10 @@ def anchor_dates(text: str, today: dt.date | None) -> str:
         return (match["lead"] or ("" if owning else preposition)) + when + owning
 
     return RELATIVE.sub(spell, text)
+
+
+def spelled(day: dt.date | None) -> str:
+    return f"{day.day} {MONTHS[day.month - 1]} {day.year}" if day else ""
 
 
 def _days(match: re.Match[str]) -> Interval | None:

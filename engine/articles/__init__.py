@@ -1,0 +1,1 @@
+"""Finding the claims in a draft or a speech."""

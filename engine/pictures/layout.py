@@ -1,0 +1,82 @@
+"""Puts the lines that OCR read into rows and paragraphs, in reading order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.pictures.picture import Box
+from engine.readers.blocks import Block
+
+COLUMN_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Line:
+    """`box` is where it stands in the picture, and `upright` in pixels with the text level."""
+
+    text: str
+    box: Box
+    upright: Box
+
+
+@dataclass
+class _Row:
+    lines: list[Line]
+
+    @property
+    def left(self) -> float:
+        return self.lines[0].upright[0]
+
+    @property
+    def right(self) -> float:
+        return self.lines[-1].upright[2]
+
+    @property
+    def middle(self) -> float:
+        return (self.lines[-1].upright[1] + self.lines[-1].upright[3]) / 2
+
+    @property
+    def height(self) -> float:
+        return self.lines[-1].upright[3] - self.lines[-1].upright[1]
+
+
+def laid_out(lines: Sequence[Line], *, join_cells: bool = True) -> list[Block]:
+    """A chart's labels are no cells of one row, so there `join_cells` is off."""
+    paragraphs: list[list[_Row]] = []
+    for row in sorted(_rows(lines, join_cells), key=lambda row: row.middle):
+        above = next((one for one in paragraphs[:-9:-1] if _runs_on(one[-1], row)), None)
+        if above:
+            above.append(row)
+        else:
+            paragraphs.append([row])
+    return [
+        Block(line.text, box=line.box, gap=" " if across else "\n" if down else "\n\n")
+        for paragraph in paragraphs
+        for down, row in enumerate(paragraph)
+        for across, line in enumerate(row.lines)
+    ]
+
+
+def _rows(lines: Sequence[Line], join_cells: bool) -> list[_Row]:
+    rows: list[_Row] = []
+    for line in sorted(lines, key=lambda line: line.upright[0]):
+        own = _Row([line])
+        level = [row for row in rows if abs(row.middle - own.middle) < own.height * 0.4]
+        if before := max(level, key=lambda row: row.right, default=None):
+            gap = (own.left - before.right) / own.height
+            is_cell = join_cells and len(line.text.split()) < COLUMN_WORDS
+            if gap > -1 and (is_cell or gap < 0.3):
+                before.lines.append(line)
+                continue
+        rows.append(own)
+    return rows
+
+
+def _runs_on(above: _Row, row: _Row) -> bool:
+    """Only a line that is nearly as full as the next has wrapped. A heading or a name has not."""
+    return (
+        0.4 < (row.middle - above.middle) / max(above.height, row.height) < 1.8
+        and 0.6 < row.height / above.height < 1.6
+        and row.left < above.right
+        and above.left < row.right
+        and (above.right - above.left > 0.7 * (row.right - row.left) or row.lines[0].text.islower())
+    )

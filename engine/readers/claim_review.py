@@ -1,0 +1,45 @@
+"""Earlier fact-checks, from schema.org ClaimReview markup."""
+
+import hashlib
+import json
+from typing import Any
+
+from engine.readers.dating import stated_date
+from engine.readers.fields import clean_text
+from engine.types import Document
+
+
+def reviews_in(json_ld: str, url: str = "") -> list[Document]:
+    """A review stands alone, in a list, under "@graph", or as an item of a feed."""
+    try:
+        waiting, reviews = [json.loads(json_ld, strict=False)], []
+    except (ValueError, RecursionError):
+        return []
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, dict) and _text(node, "claimReviewed"):
+            reviews.append(_document(node, url))
+        elif isinstance(node, dict | list):
+            waiting += reversed(node.values() if isinstance(node, dict) else node)
+    return list({review.id: review for review in reviews}.values())
+
+
+def _text(node: Any, *path: str) -> str:
+    for key in (*path, ""):
+        node = node[0] if isinstance(node, list) and node else node
+        node = node.get(key) if key and isinstance(node, dict) else node
+    return clean_text(node).strip() if isinstance(node, str) else ""
+
+
+def _document(review: dict[str, Any], page: str) -> Document:
+    claim, url = _text(review, "claimReviewed"), _text(review, "url") or page
+    return Document(
+        id=f"review-{hashlib.sha256((url + claim).encode()).hexdigest()[:12]}",
+        kind="fact_check",
+        text=claim,
+        title=_text(review, "name") or _text(review, "headline"),
+        url=url,
+        publisher=_text(review, "author", "name") or _text(review, "publisher", "name"),
+        rating=_text(review, "reviewRating", "alternateName"),
+        date=stated_date(_text(review, "datePublished")),
+    )

@@ -1,0 +1,41 @@
+"""A JSONL corpus: one document a line."""
+
+import hashlib
+import re
+from typing import Any
+
+from engine.errors import FactdeskError
+from engine.readers.blocks import Content
+from engine.readers.fields import by_name, parse_date, text_field
+from engine.readers.files import File
+from engine.types import Document
+
+
+def read_corpus(file: File) -> Content:
+    documents: dict[str, Document] = {}
+    for number, row in file.json_lines():
+        try:
+            document = _document(by_name(row))
+            if documents.setdefault(document.id, document) != document:
+                raise FactdeskError(f'An earlier line has the id "{document.id}" too.')
+        except FactdeskError as error:
+            cause = str(error)[0].lower() + str(error)[1:]
+            raise FactdeskError(f"On line {number} of {file.name}, {cause}") from None
+    return Content(documents=list(documents.values()))
+
+
+def _document(row: dict[str, Any]) -> Document:
+    title, text = text_field(row, "title"), text_field(row, "text")
+    if "text" not in row or not (text.strip() or title.strip()):
+        raise FactdeskError('There is no "text".')
+    kind = re.sub(r"[\W_]", "", text_field(row, "kind").lower())
+    return Document(
+        id=text_field(row, "id") or hashlib.sha256((title + text).encode()).hexdigest()[:10],
+        title=title,
+        text=text if text.strip() else title,
+        url=text_field(row, "url"),
+        publisher=text_field(row, "source"),
+        date=parse_date(text_field(row, "date")),
+        kind="fact_check" if kind == "factcheck" else "text",
+        rating=text_field(row, "rating"),
+    )

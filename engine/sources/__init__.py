@@ -1,0 +1,1 @@
+"""Online sources. Each is off until the user switches it on."""

@@ -1,0 +1,38 @@
+"""Earlier fact-checks from Google's Fact Check Tools."""
+
+from collections.abc import Iterator
+
+from engine.readers.dating import stated_date
+from engine.readers.fields import text_field
+from engine.result import now
+from engine.sources.errand import Errand
+from engine.types import Document
+
+MOST_REVIEWS = 5
+
+
+def search_fact_checks(address: str, key: str, claim: str, errand: Errand) -> Iterator[Document]:
+    """The key goes in a header, so that no address in a trail or a log holds it."""
+    answer = errand.json(
+        address,
+        claim,
+        {"X-Goog-Api-Key": key},
+        query=claim,
+        languageCode="en",
+        pageSize=MOST_REVIEWS,
+    )
+    for checked in answer.get("claims", []):
+        for review in checked.get("claimReview", []):
+            if text := text_field(checked, "text") or text_field(review, "title"):
+                publisher = review.get("publisher", {})
+                yield Document(
+                    id=text_field(review, "url") or text,
+                    kind="fact_check",
+                    text=text,
+                    title=text_field(review, "title"),
+                    url=text_field(review, "url"),
+                    publisher=text_field(publisher, "name") or text_field(publisher, "site"),
+                    rating=text_field(review, "textualRating"),
+                    date=stated_date(text_field(review, "reviewDate")),
+                    fetched_at=now(),
+                )

@@ -1,0 +1,94 @@
+"""Wikipedia, or any MediaWiki."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import httpx
+
+from engine.readers.blocks import Content
+from engine.readers.html import html_blocks
+from engine.result import now
+from engine.sources.errand import Errand
+from engine.text.words import FUNCTION_WORDS, content_words, names, stems
+from engine.types import Document
+
+PAGES, MOST_TITLES, LONGEST_SEARCH, LONGEST_TITLE = 3, 50, 300, 6
+# Wikimedia allows few requests a minute, so the looser searches are only for an empty hand.
+ENOUGH_SEARCHES = 2
+FURNITURE = (
+    ".reference, .references, .reflist, .mw-editsection, .navbox, .sidebar, .hatnote, .toc, "
+    ".ambox, .metadata, .noprint, .sortkey"
+)
+
+
+def search_wiki(api: str, claim: str, errand: Errand) -> Iterator[Document]:
+    for title in islice(_titles(api, claim, errand), PAGES):
+        yield _page(api, title, errand)
+
+
+def _ask(api: str, query: str, errand: Errand, **fields: str | int) -> dict[str, Any]:
+    return errand.json(api, query, None, format="json", formatversion=2, **fields)
+
+
+def _titles(api: str, claim: str, errand: Errand) -> Iterator[str]:
+    """Pages named in the claim first, then searches that ask for less and less.
+
+    A search wants all of its words on one page, so the whole sentence would often find nothing.
+    """
+    named = sorted(names(claim), key=len, reverse=True)
+    plain = sorted(set(content_words(claim)) - set(content_words(" ".join(named))))
+    longest = sorted(plain, key=len, reverse=True)
+    searches = [[*named, *longest[:2]], named, *([name] for name in named[:2]), longest[:3]]
+    searches += ([word] for word in longest[:2])
+    asked = dict.fromkeys(" ".join(content_words(" ".join(words))) for words in searches)
+    found = _named_pages(api, claim, errand)[: PAGES - 1]
+    yield from found
+    for tried, words in enumerate(filter(None, asked)):
+        if found and tried >= ENOUGH_SEARCHES:
+            return
+        words = words[:LONGEST_SEARCH]
+        answer = _ask(
+            api, words, errand, action="query", list="search", srsearch=words, srwhat="text",
+            srlimit=10, srprop="",
+        )  # fmt: skip
+        hits = [hit["title"] for hit in answer.get("query", {}).get("search", [])]
+        for title in sorted(hits, key=lambda title: -len(stems(title) & stems(claim))):
+            if title not in found:
+                found.append(title)
+                yield title
+
+
+def _named_pages(api: str, claim: str, errand: Errand) -> list[str]:
+    """Runs of the claim's words that are a page's title, the longest first."""
+    said = re.findall(r"[^\W_](?:[\w.&'’-]*\w)?", re.sub(r"['’]s\b", "", claim))
+    runs = [
+        " ".join(said[start:end])
+        for start in range(len(said))
+        for end in range(start + 1, min(len(said), start + LONGEST_TITLE) + 1)
+        if said[start][0].isupper()
+        and not said[end - 1].islower()
+        and said[end - 1].lower() not in FUNCTION_WORDS
+    ]
+    if not (titles := "|".join(sorted(set(runs), key=lambda run: (len(run), run))[:MOST_TITLES])):
+        return []
+    answer = _ask(api, titles, errand, action="query", titles=titles, redirects=1, prop="pageprops")
+    pages = [
+        page["title"]
+        for page in answer.get("query", {}).get("pages", [])
+        if "pageid" in page and "disambiguation" not in page.get("pageprops", {})
+    ]
+    return sorted(pages, key=len, reverse=True)
+
+
+def _page(api: str, title: str, errand: Errand) -> Document:
+    page = _ask(api, "", errand, action="parse", page=title, prop="text|revid", redirects=1)[
+        "parse"
+    ]
+    # By its revision, so that the quote can be found again.
+    url = httpx.URL(api).join("index.php").copy_with(params={"oldid": page["revid"]})
+    blocks = html_blocks(page["text"], without=FURNITURE)
+    content = Content(blocks, page["title"], publisher=url.host, url=str(url))
+    return replace(content.as_document(str(url)), fetched_at=now())
