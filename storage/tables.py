@@ -1,5 +1,7 @@
 """The tables. A change here needs a migration in migrations/versions."""
 
+from typing import Any
+
 from sqlalchemy import (
     JSON,
     Boolean,
@@ -18,80 +20,110 @@ from sqlalchemy import (
 metadata = MetaData()
 
 
-def _required(kind: object, *names: str) -> list[Column[object]]:
-    return [Column(name, kind, nullable=False) for name in names]  # type: ignore[arg-type]
+def _required(kind: Any, *names: str, index: bool = False) -> list[Column[Any]]:
+    return [Column(name, kind, nullable=False, index=index) for name in names]
 
 
-def _in_check() -> list[Column[int]]:
-    owner = ForeignKey("checks.number", ondelete="CASCADE")
-    return [
-        Column("check_number", Integer, owner, primary_key=True),
-        Column("place", Integer, primary_key=True),
-    ]
+def _owner(name: str, target: str, *, primary_key: bool = False) -> Column[Any]:
+    key = ForeignKey(target, ondelete="CASCADE")
+    return Column(name, key, nullable=False, primary_key=primary_key, index=not primary_key)
 
 
-# Holds "revision", which changes with every change to the passages.
-library_state = Table(
-    "library_state", metadata, Column("name", Text, primary_key=True), *_required(Text, "value")
-)
+# Holds "library", which names this library, "removals", which changes when passages go,
+# "embedder", which names the model that made the vectors, and "sources".
+state = Table("state", metadata, Column("name", Text, primary_key=True), *_required(Text, "value"))
 
+# Large columns come last, where SQLite need not page through them to reach the others.
 documents = Table(
     "documents",
     metadata,
     Column("id", Text, primary_key=True),
-    *_required(Text, "title", "url", "publisher", "kind", "digest"),
+    *_required(Text, "title", "url", "publisher", "kind", "rating", "trust"),
+    *_required(Text, "name", "picture", "collection", "digest", index=True),
     Column("date", Date),
     *_required(Boolean, "sample"),
-    *_required(DateTime, "added_at"),
+    *_required(DateTime, "added_at", index=True),
     *_required(LargeBinary, "vector"),
+    Column("picture_vector", LargeBinary),
     *_required(Text, "text"),
+    *_required(JSON, "marks"),
 )
 
+# An id is never used again, so a stale index entry cannot point at another passage.
 passages = Table(
     "passages",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column(
-        "doc_id", Text, ForeignKey("documents.id", ondelete="CASCADE"), nullable=False, index=True
-    ),
+    _owner("doc_id", "documents.id"),
     *_required(Integer, "start"),
-    *_required(Text, "text", "before", "after"),
+    *_required(Text, "text", "before", "after", "place"),
+    *_required(JSON, "boxes"),
     *_required(LargeBinary, "vector", "untitled_vector"),
-    # An id is never used again, so a stale index entry cannot point at another passage.
     sqlite_autoincrement=True,
 )
 
+# Pictures, by the SHA-256 of the original.
+files = Table(
+    "files",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    *_required(LargeBinary, "preview", "original"),
+)
+
+# Narrow, so that a search of the history reads little. `flagged` is the standing flag's verdict.
 checks = Table(
     "checks",
     metadata,
     Column("number", Integer, primary_key=True),
     Column("check_id", Text, nullable=False, unique=True),
-    *_required(Text, "claim", "speaker", "verdict", "reasoner", "model_version"),
-    Column("date", Date),
-    Column("leans", Text),
-    Column("veto", Text),
-    *_required(Float, "confidence", "seconds"),
-    *_required(Boolean, "searched_library"),
+    *_required(Text, "verdict", "words"),
+    Column("flagged", Text),
+    *_required(Float, "confidence", index=True),
     *_required(DateTime, "checked_at"),
-    *_required(JSON, "probabilities", "documents", "notes", "earlier_checks", "given_evidence"),
+    *_required(LargeBinary, "sketch"),
+    sqlite_autoincrement=True,
 )
 
-check_parts = Table(
-    "check_parts",
+trails = Table(
+    "trails",
     metadata,
-    *_in_check(),
-    *_required(Text, "question", "statement", "verdict"),
-    *_required(JSON, "evidence", "findings"),
+    _owner("check_number", "checks.number", primary_key=True),
+    *_required(Text, "statement", "features"),
+    *_required(LargeBinary, "vector", "graph"),
+    *_required(JSON, "precedents", "result", "asked"),
 )
 
-check_evidence = Table(
-    "check_evidence",
+check_files = Table(
+    "check_files",
     metadata,
-    *_in_check(),
-    *_required(Text, "id", "kind", "doc_id", "title", "text", "stance"),
-    *_required(Text, "question", "url", "source", "before", "after"),
-    *_required(Float, "weight"),
-    Column("date", Date),
-    *_required(Boolean, "sample", "replaced"),
-    *_required(Integer, "copies"),
+    _owner("check_number", "checks.number", primary_key=True),
+    Column("digest", Text, primary_key=True, index=True),
+)
+
+# A flag that is replaced or withdrawn stays on record, with the time at which it ended.
+flags = Table(
+    "flags",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    _owner("check_number", "checks.number"),
+    *_required(JSON, "flag"),
+    Column("ended_at", DateTime),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    *_required(Text, "password_hash"),
+    *_required(Boolean, "is_admin"),
+    *_required(Integer, "attempts"),
+    Column("attempted_at", DateTime),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    _owner("account", "accounts.name"),
+    Column("expires_at", DateTime),
 )

@@ -1,79 +1,207 @@
 """Past checks, each stored whole with its trail."""
 
 import datetime as dt
-from collections import defaultdict
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-from sqlalchemy import ColumnElement, Connection, Select, Table, func, insert, select
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, Connection, Select, and_, delete, func, insert, select
 
 from engine.errors import FactdeskError
-from engine.result import Result
-from engine.types import Claim
+from engine.pictures.picture import Picture
+from engine.result import Checked, Flag, Result, SeenBefore
+from engine.text.pairs import standalone
+from engine.types import Claim, Verdict
+from storage import files
 from storage.database import Database, has_words
-from storage.tables import check_evidence, check_parts, checks
+from storage.history.likeness import sketch
+from storage.packing import packed
+from storage.tables import check_files, checks, flags, trails
+
+_CLAIM = TypeAdapter(Claim)
+
+
+class Review(StrEnum):
+    FLAGGED = "flagged"
+    CORRECTED = "corrected"
+    CONFIRMED = "confirmed"
+    UNREVIEWED = "unreviewed"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filter:
+    """`verdict` is the one that stands. The queue has the unreviewed checks, least sure first."""
+
+    query: str = ""
+    verdict: Verdict | None = None
+    since: dt.date | None = None
+    until: dt.date | None = None
+    least: float = 0.0
+    most: float = 1.0
+    review: Review | None = None
+    queue: bool = False
+
+
+EVERYTHING = Filter()
 
 
 class History:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def save(self, claim: Claim, result: Result) -> None:
-        """The verdict, its parts and its quotes go in together or not at all."""
-        row = result.model_dump()
-        children = {check_parts: row.pop("parts"), check_evidence: row.pop("evidence")}
-        row["given_evidence"] = to_jsonable_python([asdict(item) for item in claim.evidence])
+    def save(self, claim: Claim, checked: Checked) -> None:
+        """The verdict, its trail and its pictures go in together or not at all."""
+        result = checked.result
+        row = result.model_dump(include={"check_id", "verdict", "confidence"})
+        said = f"{result.claim} {result.speaker} {result.check_id} {result.made_by}"
+        row |= {"words": said.casefold(), "sketch": sketch(checked.vector)}
+        row["checked_at"] = result.checked_at.replace(tzinfo=None)
+        trail = {
+            "statement": standalone(claim),
+            "features": checked.features,
+            "vector": packed(checked.vector),
+            "graph": checked.graph,
+            "precedents": {one.check_id: one.same for one in result.seen_before},
+            "result": result.model_dump(mode="json", exclude={"flag", "seen_before"}),
+            "asked": _CLAIM.dump_python(replace(claim, pictures=()), mode="json"),
+        }
         with self._database.transaction(writes=True) as connection:
-            number = connection.scalar(insert(checks).values(row).returning(checks.c.number))
-            for table, rows in children.items():
-                placed = [one | {"check_number": number, "place": n} for n, one in enumerate(rows)]
-                if placed:
-                    connection.execute(insert(table), placed)
+            number = connection.scalar(insert(checks).returning(checks.c.number), row)
+            connection.execute(insert(trails), trail | {"check_number": number})
+            for picture, preview in zip(claim.pictures, checked.previews, strict=True):
+                files.keep(connection, picture, preview)
+            for digest in result.picture_digests:
+                connection.execute(insert(check_files), {"check_number": number, "digest": digest})
 
-    def search(self, query: str = "", *, limit: int | None = None, skip: int = 0) -> list[Result]:
-        """Newest first. Each word of the query is in the claim, the speaker or the id."""
-        newest = select(checks).where(_matching(query)).order_by(checks.c.number.desc())
-        return self._load(newest.limit(limit).offset(skip))
+    def search(
+        self, wanted: Filter = EVERYTHING, limit: int | None = None, skip: int = 0
+    ) -> list[Result]:
+        """Newest first. Each word of the query is in the claim, speaker, id or maker's name."""
+        order = [checks.c.confidence, checks.c.number] if wanted.queue else [checks.c.number.desc()]
+        page = select(checks.c.number).where(_matching(wanted)).order_by(*order)
+        page = page.limit(limit).offset(skip)
+        return self._load(_standing().where(checks.c.number.in_(page)).order_by(*order))
 
-    def count(self, query: str = "") -> int:
+    def passed_over(self, limit: int) -> list[Result]:
+        """The latest unflagged checks from among the flagged ones, where someone has been looking."""
+        flagged = select(checks.c.number).where(checks.c.flagged.is_not(None)).subquery()
+        ends = (select(end(flagged.c.number)).scalar_subquery() for end in (func.min, func.max))
+        among = _standing().where(checks.c.flagged.is_(None), checks.c.number.between(*ends))
+        return self._load(among.order_by(checks.c.number.desc()).limit(limit))
+
+    def count(self, wanted: Filter = EVERYTHING) -> int:
+        counted = select(func.count()).select_from(checks).where(_matching(wanted))
         with self._database.transaction() as connection:
-            return (
-                connection.scalar(select(func.count()).select_from(checks).where(_matching(query)))
-                or 0
-            )
+            return connection.scalar(counted) or 0
 
     def get(self, check_id: str) -> Result:
-        if not (found := self._load(select(checks).where(checks.c.check_id == check_id))):
-            raise FactdeskError(f'There is no check with the id "{check_id}".')
-        return found[0]
+        return self._load(_standing().where(checks.c.number == self._number(check_id)))[0]
+
+    def asked(self, check_id: str) -> Claim:
+        """The claim as it was given, with its evidence and pictures."""
+        wanted = select(trails.c.asked).where(trails.c.check_number == self._number(check_id))
+        with self._database.transaction() as connection:
+            claim = _CLAIM.validate_python(connection.scalar(wanted))
+        pictures = [
+            Picture(one.name, files.stored(self._database, one.digest, "original"))
+            for one in self.get(check_id).pictures
+        ]
+        return replace(claim, pictures=tuple(pictures))
+
+    def statements(self, ids: Sequence[str]) -> dict[str, str]:
+        """Each claim as it was read from its speaker and date, in the order of the ids."""
+        wanted = select(checks.c.check_id, trails.c.statement).join_from(checks, trails)
+        with self._database.transaction() as connection:
+            found = dict(
+                connection.execute(wanted.where(checks.c.check_id.in_(ids))).tuples().all()
+            )
+        return {check_id: found[check_id] for check_id in ids if check_id in found}
+
+    def seen_before(self, precedents: Mapping[str, bool]) -> tuple[SeenBefore, ...]:
+        with self._database.transaction() as connection:
+            return tuple(_seen_before(connection, precedents))
+
+    def graphs(self, ids: Sequence[str], features: str) -> dict[str, bytes]:
+        """The packed graphs of those that were read with these features."""
+        wanted = select(checks.c.check_id, trails.c.graph).join_from(checks, trails)
+        wanted = wanted.where(checks.c.check_id.in_(ids), trails.c.features == features)
+        with self._database.transaction() as connection:
+            return {row.check_id: row.graph for row in connection.execute(wanted)}
+
+    def remove(self, ids: Sequence[str]) -> None:
+        with self._database.transaction(writes=True) as connection:
+            numbers = [number_of(connection, check_id) for check_id in ids]
+            shown = select(check_files.c.digest).where(check_files.c.check_number.in_(numbers))
+            digests = set(connection.scalars(shown))
+            connection.execute(delete(checks).where(checks.c.number.in_(numbers)))
+            files.release(connection, digests)
+        self._database.forget_deleted()
+
+    def _number(self, check_id: str) -> int:
+        with self._database.transaction() as connection:
+            return number_of(connection, check_id)
 
     def _load(self, wanted: Select[Any]) -> list[Result]:
         with self._database.transaction() as connection:
-            rows = connection.execute(wanted).mappings().all()
-            parts = _children(connection, check_parts, wanted)
-            evidence = _children(connection, check_evidence, wanted)
-        return [
-            Result.model_validate(
-                {
-                    **row,
-                    "parts": parts[row["number"]],
-                    "evidence": evidence[row["number"]],
-                    "checked_at": row["checked_at"].replace(tzinfo=dt.UTC),
-                }
-            )
-            for row in rows
-        ]
+            return [
+                Result.model_validate(
+                    row.result
+                    | {"flag": row.flag, "seen_before": _seen_before(connection, row.precedents)}
+                )
+                for row in connection.execute(wanted).all()
+            ]
 
 
-def _matching(query: str) -> ColumnElement[bool]:
-    return has_words(checks.c.claim + " " + checks.c.speaker + " " + checks.c.check_id, query)
+def number_of(connection: Connection, check_id: str) -> int:
+    number = connection.scalar(select(checks.c.number).where(checks.c.check_id == check_id))
+    if number is None:
+        raise FactdeskError(f'There is no check with the id "{check_id}".', "missing")
+    return int(number)
 
 
-def _children(connection: Connection, table: Table, wanted: Select[Any]) -> dict[int, list[object]]:
-    numbers = wanted.with_only_columns(checks.c.number)
-    query = select(table).where(table.c.check_number.in_(numbers)).order_by(table.c.place)
-    grouped = defaultdict[int, list[object]](list)
-    for row in connection.execute(query).mappings():
-        grouped[row["check_number"]].append(dict(row))
-    return grouped
+def _seen_before(connection: Connection, precedents: Mapping[str, bool]) -> list[SeenBefore]:
+    """Only their ids are stored, so a later correction shows, and a deleted check is gone."""
+    if not precedents:
+        return []
+    rows = connection.execute(_standing().where(checks.c.check_id.in_(precedents)))
+    found = {row.result["check_id"]: row for row in rows}
+    return [
+        SeenBefore(**row.result | {"same": same, "flag": row.flag and Flag(**row.flag)})
+        for check_id, same in precedents.items()
+        if (row := found.get(check_id))
+    ]
+
+
+def _standing() -> Select[Any]:
+    stands = and_(flags.c.check_number == checks.c.number, flags.c.ended_at.is_(None))
+    joined = checks.join(trails).outerjoin(flags, stands)
+    return select(trails.c.result, trails.c.precedents, flags.c.flag).select_from(joined)
+
+
+def _matching(wanted: Filter) -> ColumnElement[bool]:
+    own, terms = checks.c, [has_words(checks.c.words, wanted.query)]
+    if (wanted.least, wanted.most) != (0, 1):
+        terms.append(own.confidence.between(wanted.least, wanted.most))
+    if wanted.verdict:
+        terms.append(func.coalesce(own.flagged, own.verdict) == wanted.verdict.value)
+    if wanted.since:
+        terms.append(own.checked_at >= _in_utc(wanted.since, dt.time.min))
+    if wanted.until:
+        terms.append(own.checked_at <= _in_utc(wanted.until, dt.time.max))
+    reviews = {
+        Review.FLAGGED: own.flagged.is_not(None),
+        Review.CORRECTED: own.flagged != own.verdict,
+        Review.CONFIRMED: own.flagged == own.verdict,
+        Review.UNREVIEWED: own.flagged.is_(None),
+    }
+    if review := Review.UNREVIEWED if wanted.queue else wanted.review:
+        terms.append(reviews[review])
+    return and_(*terms)
+
+
+def _in_utc(day: dt.date, time: dt.time) -> dt.datetime:
+    """A day is the user's own, by their clock."""
+    day = min(max(day, dt.date(1971, 1, 1)), dt.date(2999, 1, 1))
+    return dt.datetime.combine(day, time).astimezone(dt.UTC).replace(tzinfo=None)

@@ -1,25 +1,29 @@
-"""The library's documents, passages and keyword index in SQLite."""
+"""The library's documents: storing, listing, describing and removing them."""
 
-import datetime as dt
-import hashlib
-import uuid
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import astuple, dataclass
+from typing import Any
 
-import numpy as np
-from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, text
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, true, update
 
+from engine.errors import FactdeskError
+from engine.pictures.eyes import Look
+from engine.pictures.picture import Picture
 from engine.ports import Matrix
-from engine.text.words import content_words
-from engine.types import Document, DocumentKind, Passage, Source
-from storage.database import Database, has_words
-from storage.tables import documents, library_state, passages
+from engine.result import now
+from engine.types import Document, Mark, Passage, Source, Trust
+from storage import files
+from storage.database import Database, has_words, renew
+from storage.library.keywords import Keywords
+from storage.packing import packed
+from storage.tables import documents, passages
 
-SOURCE_FIELDS = ("id", "title", "url", "publisher", "date", "kind", "sample")
+SOURCE_FIELDS = (
+    "id", "title", "url", "publisher", "date", "kind", "sample", "name", "picture", "rating",
+    "trust", "collection",
+)  # fmt: skip
 SOURCE_COLUMNS = [documents.c[name] for name in SOURCE_FIELDS]
-ADD_KEYWORDS = "INSERT INTO {0}(rowid, text, kind, doc_id) VALUES (:id, :text, :kind, :doc_id)"
-BEST_KEYWORDS = "SELECT {1}, -rank FROM {0}(:words) WHERE kind = :kind ORDER BY rank LIMIT :count"
+IDS_A_QUERY = 5000
 
 
 @dataclass(frozen=True)
@@ -30,153 +34,146 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Indexed:
-    """A document ready to be stored, with a vector of its own and two for each passage."""
+class Arrival:
+    """A document on its way in. Adding it again with the same `digest` changes nothing."""
 
     document: Document
+    digest: str
+    picture: tuple[Picture, Look] | None = None
+
+
+@dataclass(frozen=True)
+class Indexed:
+    """With a vector of its own, and two for each passage."""
+
+    arrival: Arrival
     passages: Sequence[Passage]
+    vector: Matrix
     vectors: Matrix
-    vector: Matrix
 
 
-class Stored(NamedTuple):
-    passage: Passage
-    vector: Matrix
-    untitled: Matrix
-    document: Matrix
-
-
-def digest(document: Document) -> str:
-    fields = [getattr(document, name) for name in (*SOURCE_FIELDS, "text")]
-    return hashlib.sha256(repr(fields).encode()).hexdigest()
+def source_of(row: Mapping[Any, Any]) -> Source:
+    fields = {name: row[name] for name in SOURCE_FIELDS if name != "trust"}
+    return Source(**fields, trust=Trust(row["trust"]))
 
 
 class Shelf:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self.database, self.keywords = database, Keywords(database)
 
     def put(self, entries: Sequence[Indexed]) -> None:
-        """Replaces any document that has the same id."""
-        with self._database.transaction(writes=True) as connection:
-            ids = [entry.document.id for entry in entries]
-            connection.execute(delete(documents).where(documents.c.id.in_(ids)))
-            for entry in entries:
-                _insert(connection, entry)
-            _next_revision(connection)
+        """Replaces any document that has the same id, and keeps what the user said of that one."""
+        with self.database.transaction(writes=True) as connection:
+            same = documents.c.id.in_([entry.arrival.document.id for entry in entries])
+            kept = documents.c["id", "trust", "collection", "picture", "picture_vector"]
+            earlier = {row.id: row for row in connection.execute(select(*kept).where(same))}
+            if earlier:
+                connection.execute(delete(documents).where(same))
+                renew(connection, "removals")
+            last = connection.scalar(select(func.max(passages.c.id))) or 0
+            rows = [_row(entry, earlier.get(entry.arrival.document.id)) for entry in entries]
+            connection.execute(insert(documents), rows)
+            connection.execute(insert(passages), [row for one in entries for row in _passages(one)])
+            self.keywords.fill(connection, after=last)
+            for picture, look in filter(None, (entry.arrival.picture for entry in entries)):
+                files.keep(connection, picture, look.preview)
+            files.release(connection, {row.picture for row in earlier.values()})
 
-    def remove(self, doc_id: str) -> int:
-        return self._remove(documents.c.id == doc_id)
+    def describe(self, doc_id: str, changes: Mapping[str, object]) -> None:
+        with self.database.transaction(writes=True) as connection:
+            _require(connection, [doc_id])
+            if changes:
+                connection.execute(update(documents).where(documents.c.id == doc_id), changes)
 
-    def remove_samples(self) -> int:
-        return self._remove(documents.c.sample)
+    def remove(self, ids: Collection[str]) -> None:
+        with self.database.transaction(writes=True) as connection:
+            _require(connection, ids)
+            gone = delete(documents).where(documents.c.id.in_(ids)).returning(documents.c.picture)
+            files.release(connection, set(connection.scalars(gone)))
+            self.keywords.purge(connection)
+            renew(connection, "removals")
+        self.database.forget_deleted()
 
-    def _remove(self, which: ColumnElement[bool]) -> int:
-        with self._database.transaction(writes=True) as connection:
-            _next_revision(connection)
-            return connection.execute(delete(documents).where(which)).rowcount
+    def get(self, doc_id: str) -> Arrival:
+        with self.database.transaction() as connection:
+            _require(connection, [doc_id])
+            row = connection.execute(select(documents).where(documents.c.id == doc_id)).one()
+        marks = tuple(
+            Mark(at, place, box and tuple(box), is_row) for at, place, box, is_row in row.marks
+        )
+        return Arrival(
+            Document(**vars(source_of(row._mapping)), text=row.text, marks=marks), row.digest
+        )
 
-    def digests(self) -> dict[str, str]:
-        with self._database.transaction() as connection:
+    def ids(self, **wanted: object) -> list[str]:
+        """Of the documents whose columns have these values."""
+        with self.database.transaction() as connection:
+            return list(connection.scalars(select(documents.c.id).filter_by(**wanted)))
+
+    def digests(self, ids: Sequence[str]) -> dict[str, str]:
+        chunks = [ids[start : start + IDS_A_QUERY] for start in range(0, len(ids), IDS_A_QUERY)]
+        wanted = select(documents.c.id, documents.c.digest)
+        with self.database.transaction() as connection:
             return {
                 row.id: row.digest
-                for row in connection.execute(select(documents.c.id, documents.c.digest))
+                for chunk in chunks
+                for row in connection.execute(wanted.where(documents.c.id.in_(chunk)))
             }
 
-    def count(self, query: str = "", *, samples: bool = False) -> int:
-        which = documents.c.sample if samples else _matching(query)
-        with self._database.transaction() as connection:
-            return connection.scalar(select(func.count()).select_from(documents).where(which)) or 0
+    def collections(self) -> list[str]:
+        named = select(documents.c.collection).where(documents.c.collection != "").distinct()
+        with self.database.transaction() as connection:
+            return sorted(connection.scalars(named))
 
-    def listings(self, query: str, limit: int, skip: int) -> list[Listing]:
+    def count(self, query: str = "", collection: str = "") -> int:
+        counted = select(func.count()).select_from(documents).where(_matching(query, collection))
+        with self.database.transaction() as connection:
+            return connection.scalar(counted) or 0
+
+    def listings(
+        self, query: str = "", collection: str = "", limit: int | None = None, skip: int = 0
+    ) -> list[Listing]:
         size = select(func.count()).where(passages.c.doc_id == documents.c.id).scalar_subquery()
-        wanted = select(*SOURCE_COLUMNS, func.substr(documents.c.text, 1, 600), size)
-        newest = wanted.where(_matching(query)).order_by(
-            documents.c.added_at.desc(), documents.c.id
-        )
-        with self._database.transaction() as connection:
-            rows = connection.execute(newest.limit(limit).offset(skip)).all()
-        return [Listing(_source(row), row[-2], row[-1]) for row in rows]
-
-    def revision(self) -> str:
-        wanted = select(library_state.c.value).where(library_state.c.name == "revision")
-        with self._database.transaction() as connection:
-            return connection.scalar(wanted) or ""
-
-    def passage_ids(self, kind: DocumentKind) -> set[int]:
-        wanted = select(passages.c.id).join(documents).where(documents.c.kind == kind)
-        with self._database.transaction() as connection:
-            return set(connection.scalars(wanted))
-
-    def passages(self, ids: Collection[int]) -> dict[int, Stored]:
-        own = passages.c["id", "start", "text", "before", "after", "vector", "untitled_vector"]
-        wanted = select(*SOURCE_COLUMNS, *own, documents.c.vector).join_from(passages, documents)
-        with self._database.transaction() as connection:
-            rows = connection.execute(wanted.where(passages.c.id.in_(ids))).all()
-        return {
-            row[-8]: Stored(Passage(_source(row), *row[-7:-3]), *map(_unpacked, row[-3:]))
-            for row in rows
-        }
-
-    def keyword_scores(self, query: str, kind: DocumentKind, count: int) -> Mapping[int, float]:
-        """BM25 of the best passages, best first, as a share of the best."""
-        return self._bm25(BEST_KEYWORDS.format("keywords", "rowid"), query, kind, count)
-
-    def document_scores(self, query: str, kind: DocumentKind, count: int) -> Mapping[str, float]:
-        return self._bm25(
-            BEST_KEYWORDS.format("keywords_of_documents", "doc_id"), query, kind, count
-        )
-
-    def _bm25(self, search: str, query: str, kind: DocumentKind, count: int) -> dict[Any, float]:
-        # Quoted, and made of letters and digits alone, so no word can act as an operator.
-        words = " OR ".join(f'"{word}"' for word in dict.fromkeys(content_words(query))) or '""'
-        asked = {"words": words, "kind": kind, "count": count}
-        with self._database.transaction() as connection:
-            rows = connection.execute(text(search), asked).all()
-        return {key: score / rows[0][1] for key, score in rows}
+        opening = func.substr(documents.c.text, 1, 600).label("opening")
+        wanted = select(*SOURCE_COLUMNS, opening, size.label("size"))
+        wanted = wanted.where(_matching(query, collection))
+        newest = wanted.order_by(documents.c.added_at.desc(), documents.c.id)
+        with self.database.transaction() as connection:
+            rows = connection.execute(newest.limit(limit).offset(skip)).mappings().all()
+        return [Listing(source_of(row), row["opening"], row["size"]) for row in rows]
 
 
-def _packed(vector: Matrix) -> bytes:
-    return vector.astype("<f2").tobytes()
+def _require(connection: Connection, ids: Collection[str]) -> None:
+    there = set(connection.scalars(select(documents.c.id).where(documents.c.id.in_(ids))))
+    for doc_id in set(ids) - there:
+        raise FactdeskError(f'There is no document with the id "{doc_id}".', "missing")
 
 
-def _unpacked(data: bytes) -> Matrix:
-    return np.frombuffer(data, "<f2").astype(np.float32)
+def _matching(query: str, collection: str) -> ColumnElement[bool]:
+    own = documents.c
+    said = own.title + " " + own.publisher + " " + own.name + " " + own.text
+    within = own.collection == collection if collection else true()
+    return has_words(func.lower(said), query) & within
 
 
-def _matching(query: str) -> ColumnElement[bool]:
-    return has_words(
-        documents.c.title + " " + documents.c.publisher + " " + documents.c.text, query
-    )
-
-
-def _source(row: Row[*tuple[object, ...]]) -> Source:
-    return Source(**dict(zip(SOURCE_FIELDS, row, strict=False)))  # type: ignore[arg-type]
-
-
-def _insert(connection: Connection, entry: Indexed) -> None:
-    document = entry.document
+def _row(entry: Indexed, earlier: Any) -> dict[str, Any]:
+    document, picture = entry.arrival.document, entry.arrival.picture
     row = {name: getattr(document, name) for name in (*SOURCE_FIELDS, "text")}
-    stamps = {"digest": digest(document), "added_at": dt.datetime.now(dt.UTC)}
-    connection.execute(insert(documents), row | stamps | {"vector": _packed(entry.vector)})
-    rows = [
-        {name: getattr(passage, name) for name in ("start", "text", "before", "after")}
-        | {"doc_id": document.id, "vector": _packed(both[0]), "untitled_vector": _packed(both[1])}
-        for passage, both in zip(entry.passages, entry.vectors, strict=True)
+    row |= {"digest": entry.arrival.digest, "added_at": now().replace(tzinfo=None)}
+    row |= {"vector": packed(entry.vector), "marks": [astuple(mark) for mark in document.marks]}
+    row["picture_vector"] = packed(picture[1].vector) if picture else None
+    if earlier:
+        row["trust"] = earlier.trust if document.trust is Trust.ORDINARY else document.trust
+        row["collection"] = document.collection or earlier.collection
+        if document.picture and not picture:
+            row["picture_vector"] = earlier.picture_vector
+    return row
+
+
+def _passages(entry: Indexed) -> list[dict[str, Any]]:
+    fields = ("start", "text", "before", "after", "place", "boxes")
+    return [
+        {name: getattr(passage, name) for name in fields}
+        | {"doc_id": passage.document.id, "vector": packed(titled), "untitled_vector": packed(bare)}
+        for passage, (titled, bare) in zip(entry.passages, entry.vectors, strict=True)
     ]
-    adding = insert(passages).returning(passages.c.id, sort_by_parameter_order=True)
-    ids = connection.scalars(adding, rows).all()
-    indexes = {
-        "keywords": [passage.headed_text for passage in entry.passages],
-        "keywords_of_documents": [f"{document.title} {document.text}"],
-    }
-    for index, texts in indexes.items():
-        keywords = [
-            {"id": number, "text": words, "kind": document.kind, "doc_id": document.id}
-            for number, words in zip(ids, texts, strict=False)
-        ]
-        connection.execute(text(ADD_KEYWORDS.format(index)), keywords)
-
-
-def _next_revision(connection: Connection) -> None:
-    connection.execute(delete(library_state).where(library_state.c.name == "revision"))
-    connection.execute(insert(library_state).values(name="revision", value=uuid.uuid4().hex))

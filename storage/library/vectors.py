@@ -1,101 +1,134 @@
-"""The Chroma index, kept in step with SQLite and shared safely between processes."""
+"""The vector index, kept in step with the tables, and made again from them if it is damaged."""
 
-import shutil
+import hashlib
 import threading
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, get_args
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
 
 import numpy as np
-from filelock import FileLock
 
+from engine.errors import FactdeskError
 from engine.ports import Matrix
-from engine.types import DocumentKind
-from storage.shelf import Shelf
+from storage.library.chroma import Chroma, Collections
+from storage.library.rows import Position, Rows, Shelving
 
-KINDS: tuple[DocumentKind, ...] = get_args(DocumentKind)
 BATCH = 2000  # Under Chroma's cap on one call.
+# Chroma only hides a deleted vector. An index this small is made again instead, which erases it.
+QUICK_TO_REBUILD = 5000
+Answer = TypeVar("Answer")
+
+
+def _key(doc_id: str) -> str:
+    """A document's id holds its file's name, which the index has no need to know."""
+    return hashlib.sha256(doc_id.encode()).hexdigest()[:16]
 
 
 class VectorIndex:
-    """An embedded client does not see another process's writes, and must not write beside it.
+    def __init__(self, chroma: Chroma, rows: Rows) -> None:
+        self._chroma, self._rows, self._threads = chroma, rows, threading.Lock()
+        self._collections: Collections = {}
+        self._filled: list[Shelving] = []
+        self._seen: Position | None = None
 
-    So every use holds a file lock, and the client is opened afresh whenever the library's
-    revision has moved. A marker names the revision that the files match, and is away while they
-    change: without it they are not trusted, and are made again from the vectors in SQLite.
-    """
-
-    def __init__(self, home: Path, shelf: Shelf) -> None:
-        self._folder, self._shelf = home / "chroma", shelf
-        self._marker = self._folder / "revision"
-        self._threads, self._processes = threading.Lock(), FileLock(home / "chroma.lock")
-        self._client: Any = None
-        self._collections: dict[DocumentKind, Any] = {}
-        self._seen: str | None = None
+    def filled(self) -> list[Shelving]:
+        """Brings the index up to date, and says which collections hold anything."""
+        return self._using(lambda: self._filled)
 
     def nearest(
-        self, vector: Matrix, count: int, outside: Collection[str] = ()
-    ) -> dict[DocumentKind, list[int]]:
-        """Passage ids for each kind of document that the library has."""
-        where = {"doc_id": {"$nin": list(outside)}} if outside else None
-        with self.current():
-            return {
-                kind: [int(found) for found in reply["ids"][0]]
-                for kind, collection in self._collections.items()
-                for reply in [collection.query([vector], n_results=count, where=where, include=[])]
-            }
+        self,
+        shelving: Shelving,
+        vector: Matrix,
+        count: int,
+        within: Collection[str] | None = None,
+        outside: Collection[str] = (),
+    ) -> list[int]:
+        """Passage ids, from the documents `within`, if given, and none of those `outside`."""
+        chosen = None if within is None else [*map(_key, set(within) - set(outside))]
+        where = {"$in": chosen} if chosen else {"$nin": [*map(_key, outside)]} if outside else None
 
-    @contextmanager
-    def current(self) -> Iterator[None]:
-        with self._threads, self._processes:
-            revision = self._shelf.revision()
-            if not revision == self._seen == self._marked():
-                self._open(revision)
-            yield
-
-    def _marked(self) -> str | None:
-        return self._marker.read_text(errors="replace") if self._marker.exists() else None
-
-    def _open(self, revision: str) -> None:
-        import chromadb.config
-
-        if self._client:
-            self._client.close()
-        self._seen, marked = None, self._marked()
-        if marked is None:
-            shutil.rmtree(self._folder, ignore_errors=True)
-        self._folder.mkdir(mode=0o700, exist_ok=True)
-        options = chromadb.config.Settings(anonymized_telemetry=False)
-        self._client = chromadb.PersistentClient(self._folder, options)
-        collections = {
-            kind: self._client.get_or_create_collection(
-                kind, configuration={"hnsw": {"space": "ip"}}, embedding_function=None
+        def ask() -> list[int]:
+            if shelving not in self._filled or chosen == []:
+                return []
+            found = self._collections[shelving].query(
+                [vector], n_results=count, where={"document": where} if where else None, include=[]
             )
-            for kind in KINDS
-        }
-        if marked != revision:
-            self._marker.unlink(missing_ok=True)
-            for kind, collection in collections.items():
-                self._catch_up(kind, collection)
-            self._marker.write_text(revision)
-        self._collections = {kind: one for kind, one in collections.items() if one.count()}
-        self._seen = revision
+            return [int(number) for number in found["ids"][0]]
 
-    def _catch_up(self, kind: DocumentKind, collection: Any) -> None:
-        wanted = self._shelf.passage_ids(kind)
-        held = {
-            int(found)
-            for offset in range(0, collection.count(), 10 * BATCH)
-            for found in collection.get(include=[], limit=10 * BATCH, offset=offset)["ids"]
-        }
+        return self._using(ask)
+
+    def ids(self, shelving: Shelving) -> set[int]:
+        return self._using(
+            lambda: _held(self._collections[shelving]) if self._collections else set()
+        )
+
+    def rebuild(self) -> None:
+        with self._threads, self._chroma.held():
+            self._chroma.mark(None)
+            self._seen = None
+        self.filled()
+
+    def _using(self, work: Callable[[], Answer]) -> Answer:
+        with self._threads, self._chroma.held():
+            for is_damaged in (False, True):
+                try:
+                    self._catch_up(is_damaged)
+                    return work()
+                except (FactdeskError, KeyboardInterrupt, SystemExit):
+                    raise
+                except BaseException as error:  # noqa: BLE001  A panic in Rust is no Exception.
+                    self._seen, problem = None, error
+        cause = str(problem).partition("\n")[0].rstrip(".")
+        raise FactdeskError(f"{self._chroma.name} cannot be used ({cause}).") from problem
+
+    def _catch_up(self, is_damaged: bool) -> None:
+        now = self._rows.position()
+        marked = None if is_damaged else _parsed(self._chroma.marker())
+        if now == self._seen and (now == marked or not now.last):
+            return
+        if not (now.last or marked):  # An empty library needs no index, and so no Chroma.
+            self._collections, self._filled, self._seen = {}, [], now
+            return
+        has_grown = marked is not None and marked[:2] == now[:2]
+        is_foreign = not marked or marked.library != now.library
+        afresh = is_foreign or (not has_grown and now.last <= QUICK_TO_REBUILD)
+        if afresh or marked != self._seen:
+            self._collections = self._chroma.open(now.library, afresh=afresh)
+        self._seen = None
+        if marked != now or afresh:
+            self._chroma.mark(None)
+            for shelving, collection in self._collections.items():
+                self._fill(shelving, collection, marked.last if marked and has_grown else None)
+            self._chroma.mark(" ".join(map(str, now)))
+        self._filled = [shelving for shelving, one in self._collections.items() if one.count()]
+        if now.last and not self._filled and now == self._rows.position():
+            raise LookupError("it has lost its vectors")
+        self._seen = now
+
+    def _fill(self, shelving: Shelving, collection: Any, after: int | None) -> None:
+        held = _held(collection) if after is None else set()
+        wanted = self._rows.ids(shelving, after or 0)
         gone, new = sorted(held - wanted), sorted(wanted - held)
         for start in range(0, len(gone), BATCH):
             collection.delete([str(number) for number in gone[start : start + BATCH]])
         for start in range(0, len(new), BATCH):
-            if rows := self._shelf.passages(new[start : start + BATCH]):
-                collection.add(
+            if rows := self._rows.vectors(shelving, new[start : start + BATCH]):
+                collection.upsert(
                     ids=[str(number) for number in rows],
-                    embeddings=np.stack([row.vector for row in rows.values()]),
-                    metadatas=[{"doc_id": row.passage.document.id} for row in rows.values()],
+                    embeddings=np.stack([vector for _, vector in rows.values()]),
+                    metadatas=[{"document": _key(doc_id)} for doc_id, _ in rows.values()],
                 )
+
+
+def _parsed(marker: str | None) -> Position | None:
+    match (marker or "").split(" "):
+        case [library, removals, last] if last.isdecimal():
+            return Position(library, removals, int(last))
+    return None
+
+
+def _held(collection: Any) -> set[int]:
+    return {
+        int(found)
+        for offset in range(0, collection.count(), 10 * BATCH)
+        for found in collection.get(include=[], limit=10 * BATCH, offset=offset)["ids"]
+    }

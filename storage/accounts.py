@@ -1,0 +1,134 @@
+"""Who may use a shared desk. Passwords and tokens are stored only as hashes."""
+
+import datetime as dt
+import hashlib
+import re
+import secrets
+import threading
+from dataclasses import dataclass
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+from sqlalchemy import Connection, delete, insert, or_, select, update
+
+from engine.errors import FactdeskError
+from engine.result import now
+from storage.database import Database
+from storage.tables import accounts, tokens
+
+SHORTEST_PASSWORD = 10
+ATTEMPTS, LOCKED_FOR = 5, dt.timedelta(minutes=15)
+SESSION = dt.timedelta(days=14)
+NAME = re.compile(r"[\w.@-]{1,64}")
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    is_admin: bool
+
+    def require_admin(self) -> None:
+        if not self.is_admin:
+            raise FactdeskError("Only an admin may do that.", "forbidden")
+
+
+# On a desk without accounts, whoever is at the computer.
+OWNER = Person("", is_admin=True)
+
+
+class Accounts:
+    def __init__(self, database: Database) -> None:
+        self._database, self._hasher = database, PasswordHasher()
+        self._hashing = threading.Semaphore(2)  # Each hash takes 64 MB.
+
+    def all(self) -> list[Person]:
+        with self._database.transaction() as connection:
+            rows = connection.execute(select(accounts).order_by(accounts.c.name))
+            return [Person(row.name, row.is_admin) for row in rows]
+
+    def put(self, name: str, password: str, *, is_admin: bool) -> None:
+        """Makes the account, or sets its password and role anew and ends its tokens."""
+        if not NAME.fullmatch(name):
+            raise FactdeskError("A name has up to 64 letters, digits and . @ _ -, and no spaces.")
+        if len(password) < SHORTEST_PASSWORD:
+            raise FactdeskError(f"A password needs {SHORTEST_PASSWORD} characters or more.")
+        row = {"name": name.lower(), "is_admin": is_admin, "attempts": 0}
+        row["password_hash"] = self._hasher.hash(password)
+        with self._database.transaction(writes=True) as connection:
+            connection.execute(delete(accounts).where(accounts.c.name == name.lower()))
+            connection.execute(insert(accounts), row)
+
+    def remove(self, name: str) -> None:
+        with self._database.transaction(writes=True) as connection:
+            connection.execute(delete(accounts).where(accounts.c.name == _known(connection, name)))
+
+    def sign_in(self, name: str, password: str) -> str:
+        """A token for the browser. The attempt is counted first, so that many at once count too."""
+        own, moment = accounts.c.name == name.lower(), _now()
+        with self._database.transaction(writes=True) as connection:
+            row = (
+                connection.execute(select(accounts).where(own)).first()
+                if NAME.fullmatch(name)
+                else None
+            )
+            recent = (
+                row.attempts
+                if row and row.attempts and row.attempted_at > moment - LOCKED_FOR
+                else 0
+            )
+            if row and recent < ATTEMPTS:
+                connection.execute(
+                    update(accounts).where(own).values(attempts=recent + 1, attempted_at=moment)
+                )
+        if not self._matches(row.password_hash if row and recent < ATTEMPTS else None, password):
+            raise FactdeskError(
+                f"The name or password is wrong. After {ATTEMPTS} tries, wait 15 minutes.",
+                "forbidden",
+            )
+        with self._database.transaction(writes=True) as connection:
+            connection.execute(update(accounts).where(own).values(attempts=0))
+        return self.new_token(name, moment + SESSION)
+
+    def new_token(self, name: str, expires_at: dt.datetime | None = None) -> str:
+        token = secrets.token_urlsafe(32)
+        with self._database.transaction(writes=True) as connection:
+            row = {"digest": _digest(token), "account": _known(connection, name)}
+            connection.execute(insert(tokens), row | {"expires_at": expires_at})
+        return token
+
+    def end_token(self, token: str) -> None:
+        with self._database.transaction(writes=True) as connection:
+            connection.execute(delete(tokens).where(tokens.c.digest == _digest(token)))
+
+    def holder(self, token: str) -> Person | None:
+        is_live = or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > _now())
+        wanted = select(accounts).join(tokens).where(tokens.c.digest == _digest(token), is_live)
+        with self._database.transaction() as connection:
+            row = connection.execute(wanted).first()
+        return Person(row.name, row.is_admin) if row else None
+
+    def _matches(self, stored: str | None, password: str) -> bool:
+        """An unknown or locked name takes as long as a known one, and so gives nothing away."""
+        with self._hashing:
+            try:
+                return (
+                    self._hasher.verify(stored, password)
+                    if stored
+                    else not self._hasher.hash(password)
+                )
+            except VerificationError:
+                return False
+
+
+def _known(connection: Connection, name: str) -> str:
+    if not connection.scalar(select(accounts.c.name).where(accounts.c.name == name.lower())):
+        raise FactdeskError(f'There is no account named "{name}".', "missing")
+    return name.lower()
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _now() -> dt.datetime:
+    return now().replace(tzinfo=None)

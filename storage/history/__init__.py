@@ -1,0 +1,1 @@
+"""Past checks, and what people have said of them."""

@@ -1,0 +1,1 @@
+"""The documents, and the indexes that find their passages."""
