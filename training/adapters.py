@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
-from peft import get_peft_model_state_dict
+from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
 from safetensors.torch import save_file
 from torch import Tensor
 
@@ -36,6 +36,12 @@ def padded(rows: Sequence[Sequence[int]], filler: int) -> Tensor:
 def mixed_precision() -> torch.autocast:
     kind = training_type()
     return torch.autocast(device().type, torch.bfloat16, enabled=kind is torch.bfloat16)
+
+
+def with_trainable_adapter(model: Any, new: LoraConfig, earlier: Path | None) -> Any:
+    if earlier:
+        return PeftModel.from_pretrained(model, str(earlier), is_trainable=True)
+    return get_peft_model(model, new)
 
 
 def save_adapter(model: Any, folder: Path, base: str) -> None:

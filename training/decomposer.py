@@ -3,16 +3,17 @@
 import random
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
-from peft import LoraConfig, get_peft_model
+from peft import LoraConfig
 from torch import Tensor
 from transformers import AutoTokenizer
 
 from engine.models.hardware import device, training_type
 from engine.models.language import load_language_model, prompt_tokens
 from engine.progress import Report
-from training.adapters import batches_by_length, mixed_precision, padded
+from training.adapters import batches_by_length, mixed_precision, padded, with_trainable_adapter
 from training.data.decomposition import Lesson
 from training.loop import fit
 
@@ -24,8 +25,14 @@ Row = tuple[list[int], list[int]]
 
 
 def train_decomposer(
-    base: Path, lessons: Sequence[Lesson], checkpoint: Path, report: Report, seed: int
-) -> torch.nn.Module:
+    base: Path,
+    lessons: Sequence[Lesson],
+    checkpoint: Path,
+    report: Report,
+    seed: int,
+    adapter: Path | None = None,
+) -> Any:
+    """From a new adapter, or gently on from `adapter`."""
     chooser = random.Random(seed)
     torch.manual_seed(seed)
     tokenizer = AutoTokenizer.from_pretrained(base)
@@ -47,7 +54,7 @@ def train_decomposer(
         )
     ]
     lora = LoraConfig(r=16, lora_alpha=32, target_modules="all-linear")
-    adapted = get_peft_model(model, lora).to(device()).eval()
+    adapted = with_trainable_adapter(model, lora, adapter).to(device()).eval()
 
     def loss_of(batch: list[Row]) -> Tensor:
         with mixed_precision():
@@ -59,6 +66,6 @@ def train_decomposer(
             ).loss
         return loss
 
-    rate = 1.2e-3 if two_sided else 3e-4
+    rate = 5e-5 if adapter else 1.2e-3 if two_sided else 3e-4
     fit(adapted, batches, loss_of, rate=rate, checkpoint=checkpoint, report=report, seed=seed)
     return adapted

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from peft import LoraConfig, PeftModel, get_peft_model
+from peft import LoraConfig
 from torch import Tensor
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
@@ -18,7 +18,7 @@ from engine.text.pairs import Pair, make_pair, read_together, standalone
 from engine.text.passages import split_evidence
 from engine.text.words import coverage
 from engine.types import Passage, Verdict
-from training.adapters import batches_by_length, mixed_precision, padded
+from training.adapters import batches_by_length, mixed_precision, padded, with_trainable_adapter
 from training.data.examples import Example
 from training.loop import fit
 
@@ -108,12 +108,7 @@ def load_trainable(base: Path, adapter: Path | None) -> tuple[Any, PairNetwork]:
         layers_to_transform=list(range(max(0, depth - TUNED_LAYERS), depth)),
         layers_pattern="layer",
     )
-    adapted = (
-        PeftModel.from_pretrained(classifier, str(adapter), is_trainable=True)
-        if adapter
-        else get_peft_model(classifier, lora)
-    )
-    return adapted, PairNetwork(classifier).to(device())
+    return with_trainable_adapter(classifier, lora, adapter), PairNetwork(classifier).to(device())
 
 
 def train_encoder(

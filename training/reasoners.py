@@ -1,14 +1,11 @@
-"""Trains the reasoners on labelled graphs, calibrates them, and saves the panel."""
+"""Trains the reasoners on labelled graphs."""
 
-import json
 import random
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 from torch_geometric.data import Batch
@@ -17,28 +14,24 @@ from engine.models.hardware import device
 from engine.progress import Report
 from engine.reasoning.features import Graph
 from engine.reasoning.gat import GatReasoner
-from engine.reasoning.network import Reasoner
-from engine.reasoning.panel import BOTH, Calibration, Panel
+from engine.reasoning.network import Logits, Reasoner
+from engine.reasoning.packing import pack
+from engine.reasoning.panel import Panel
 from engine.reasoning.vib import VibReasoner
-from training.data.examples import Example
+from training.calibration import calibrated
+from training.data.weighting import Labelled, source_weights
 from training.loop import fit
 
 EPOCHS, BATCH = 8, 64
-# Their labels are set by design, so they say little of how often a real claim is undecided.
-GENERATED = {"invented", "untitled", "swapped", "altered", "partial", "removed (library)"}
-Labelled = Sequence[tuple[Example, Graph]]
+REHEARSED, FIXED = "rehearsed.graphs", "fixed.graphs"
 Builders = Mapping[str, Callable[[], Reasoner]]
 SHIPPED: Builders = {"gat": GatReasoner, "vib": VibReasoner}
 
 
-def source_weights(labelled: Labelled, generated: float) -> Tensor:
-    """Small sources count for more than their size, and generated ones for `generated` of that."""
-    sizes = Counter(example.source for example, _ in labelled)
-    each = {
-        name: size**-0.6 * (generated if name in GENERATED else 1) for name, size in sizes.items()
-    }
-    weights = torch.tensor([each[example.source] for example, _ in labelled])
-    return (weights / weights.mean()).to(device())
+def graph_loss(logits: Logits, graph: Graph, weights: Tensor) -> Tensor:
+    verdicts = (cross_entropy(logits.claim, graph.claim_y, reduction="none") * weights).mean()
+    parts, stances = (logits.parts, graph.part_y), (logits.stances, graph.stance_y)
+    return verdicts + 0.5 * (cross_entropy(*parts) + cross_entropy(*stances)) + logits.penalty
 
 
 def train_reasoner(
@@ -46,61 +39,55 @@ def train_reasoner(
 ) -> Reasoner:
     torch.manual_seed(seed)
     reasoner, chooser = build().to(device()), random.Random(seed)
-    weights, places = source_weights(labelled, 1.0), range(len(labelled))
+    weights, places = source_weights(labelled, 0.5), range(len(labelled))
     order = [place for _ in range(EPOCHS) for place in chooser.sample(places, len(places))]
     batches = [order[start : start + BATCH] for start in range(0, len(order), BATCH)]
 
     def loss_of(chosen: list[int]) -> Tensor:
         graph = Batch.from_data_list([labelled[place][1] for place in chosen]).to(device())
-        logits = reasoner(graph)
-        verdicts = cross_entropy(logits.claim, graph.claim_y, reduction="none") @ weights[chosen]
-        trail = cross_entropy(logits.parts, graph.part_y) + cross_entropy(
-            logits.stances, graph.stance_y
-        )
-        return torch.as_tensor(verdicts / len(chosen) + 0.5 * trail + logits.penalty)
+        return graph_loss(reasoner(graph), graph, weights[chosen])
 
     fit(reasoner, batches, loss_of, rate=3e-3, checkpoint=checkpoint, report=report, seed=seed)
     return reasoner.eval()
 
 
-def calibrate(logits: Tensor, targets: Tensor, weights: Tensor) -> tuple[Calibration, float]:
-    """The temperature and bias with the least cross-entropy, and that cross-entropy."""
-    fitted = torch.zeros(5, device=logits.device, requires_grad=True)
-    optimiser = torch.optim.Adam([fitted], lr=0.02)
-    for _ in range(300):
-        optimiser.zero_grad()
-        scaled = logits / fitted[0].exp() + fitted[1:]
-        loss = (cross_entropy(scaled, targets, reduction="none") * weights).mean()
-        torch.autograd.backward(loss + 0.01 * fitted.square().sum())
-        optimiser.step()
-    bias = [round(value, 4) for value in fitted[1:].tolist()]
-    return Calibration(round(fitted[0].exp().item(), 4), bias), loss.item()
-
-
 def train_panel(
-    builders: Builders, labelled: Labelled, work: Path, report: Report, seed: int
+    blank: Panel, builders: Builders, labelled: Labelled, work: Path, report: Report, seed: int
 ) -> Panel:
-    """`auto` takes whichever reasoner, or pair of them, fits the tuning fold best."""
+    """`blank` gives the panel's other parts."""
     training = [one for one in labelled if one[0].fold != "tuning"]
     tuning = [one for one in labelled if one[0].fold == "tuning"]
     reasoners = {
         name: train_reasoner(build, training, work / f"{name} reasoner.pt", report, seed)
         for name, build in builders.items()
     }
-    names = [*reasoners, BOTH] if set(SHIPPED) <= set(reasoners) else list(reasoners)
-    graph = Batch.from_data_list([graph for _, graph in tuning]).to(device())
-    uncalibrated, weights = Panel(reasoners, {}, ""), source_weights(tuning, 0.3)
-    fitted = {
-        name: calibrate(uncalibrated.logits(graph, name).claim.clone(), graph.claim_y, weights)
-        for name in names
-    }
-    best = min(fitted, key=lambda name: fitted[name][1])
-    return Panel(reasoners, {name: one for name, (one, _) in fitted.items()}, best)
+    return calibrated(replace(blank, reasoners=reasoners), tuning)
 
 
-def save_panel(panel: Panel, folder: Path) -> None:
-    for name, reasoner in panel.reasoners.items():
-        save_file(reasoner.state_dict(), folder / f"{name}.safetensors")
-    calibration = {name: asdict(one) for name, one in panel.calibrations.items()}
-    card = json.dumps({"best": panel.best, "calibration": calibration}, indent=2)
-    (folder / "model.json").write_text(card + "\n")
+def as_judged(graphs: Sequence[Graph], panel: Panel) -> list[Graph]:
+    """Copies whose targets are the panel's own opinions, so that training on them changes little."""
+    logits, copies = (
+        panel.logits(Batch.from_data_list(graphs), panel.best),
+        [one.clone() for one in graphs],
+    )
+    claims = panel.calibrations[panel.best].scaled(logits.claim)
+    sizes = {"claim_y": "topic", "part_y": "part_x", "stance_y": "reading_x"}
+    for (target, sized), own in zip(
+        sizes.items(), (claims, logits.parts, logits.stances), strict=True
+    ):
+        chances = own.softmax(1).cpu().split([len(graph[sized]) for graph in copies])
+        for graph, rows in zip(copies, chances, strict=True):
+            graph[target] = rows
+    return copies
+
+
+def save_keepsakes(panel: Panel, labelled: Labelled, folder: Path, seed: int) -> None:
+    """The graphs that retraining rehearses, and those that its gate tests on. They hold no text."""
+    for name, (is_tuning, count) in {REHEARSED: (False, 3000), FIXED: (True, 2500)}.items():
+        own = [one for one in labelled if (one[0].fold == "tuning") == is_tuning]
+        own = random.Random(seed).sample(own, min(count, len(own)))
+        graphs = [graph.clone() for _, graph in own]
+        graphs = graphs if is_tuning else as_judged(graphs, panel)
+        for graph, weight in zip(graphs, source_weights(own, 0.5), strict=True):
+            graph.weight = weight[None]
+        (folder / name).write_bytes(pack(graphs))

@@ -51,7 +51,11 @@ def read_examples(path: Path) -> list[Example]:
 
 
 def _example(source: str, row: dict[str, Any]) -> Example:
-    claim, label, items = claim_from_row(row), Verdict(row["label"]), row.get("evidence", [])
+    claim, label, items = (
+        claim_from_row(row | {"images": []}),
+        Verdict(row["label"]),
+        row.get("evidence", []),
+    )
     stances = {
         document.id: EVIDENCE_LABELS[stance]
         for document, item in zip(claim.evidence, items, strict=True)

@@ -7,12 +7,13 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from engine.check import Researcher
-from engine.models.runners import WORKERS
+from engine.models.hardware import WORKERS
 from engine.ports import Library, Matrix
 from engine.progress import Report
 from engine.reasoning.case import Case, Reading
 from engine.reasoning.features import Graph, build_graph
+from engine.reasoning.summary import Summaries
+from engine.research import Researcher
 from engine.text.words import coverage
 from engine.types import VERDICTS, Verdict
 from training.data.examples import Example
@@ -22,24 +23,25 @@ Task = tuple[Example, Library | None]
 
 
 def research_all(researcher: Researcher, tasks: Sequence[Task], report: Report) -> list[Case]:
-    # Given evidence is ranked by statements alone, so no questions need be written for it.
+    # Questions matter to a graph only where they help to search a library.
     unasking = replace(researcher, method=replace(researcher.method, ask=False))
 
     def research(task: Task) -> Case:
         example, library = task
-        return (researcher if library else unasking).research(example.claim, library)[0]
+        asks = library and researcher.method.question_share
+        return (researcher if asks else unasking).research(example.claim, library).case
 
     cases = []
-    with ThreadPoolExecutor(WORKERS) as pool:
+    with ThreadPoolExecutor(WORKERS + 1) as pool:
         for case in pool.map(research, tasks):
             cases.append(case)
             report("Reading the evidence", len(cases), len(tasks))
     return cases
 
 
-def labelled_graph(example: Example, case: Case) -> Graph:
+def labelled_graph(example: Example, case: Case, summaries: Summaries) -> Graph:
     """Where a set has no label for a part or a passage, the encoder's reading stands in for it."""
-    graph, claim = build_graph(case), _claim_target(example, case)
+    graph, claim = build_graph(case, summaries), _claim_target(example, case)
     stances = np.stack([_stance_target(example, reading, claim) for reading in case.readings])
     parts = [claim]
     for part in range(1, len(case.parts)):
@@ -56,14 +58,16 @@ def _certain(verdict: Verdict) -> Matrix:
 
 
 def _claim_target(example: Example, case: Case) -> Matrix:
-    """Where the search missed the labelled evidence, what it did find may or may not decide."""
+    """Where the search missed the labelled evidence, what it did find mostly decides too."""
     read = " ".join(passage.text for reading in case.readings for passage in reading.passages)
     if example.rationale and not any(coverage(text, read) > 0.8 for text in example.rationale):
-        return (_certain(example.label) + _certain(Verdict.NOT_ENOUGH_EVIDENCE)) / 2
+        return 0.85 * _certain(example.label) + 0.15 * _certain(Verdict.NOT_ENOUGH_EVIDENCE)
     return _certain(example.label)
 
 
 def _stance_target(example: Example, reading: Reading, claim: Matrix) -> Matrix:
+    if reading.origin != "text":
+        return reading.chances
     known = example.stances.get(reading.passages[0].document.id)
     if reading.part == 0 and reading.sees_all and example.label is not Verdict.CONFLICTING:
         return claim[:3]

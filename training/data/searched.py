@@ -5,13 +5,15 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from engine.ports import Candidate, Embedder, Library, Query
+from engine.ports import Candidate, Embedder, Library, Matrix, Query, ShelvedPicture
 from engine.progress import Report
-from engine.readers.documents import read_documents
+from engine.readers.corpus import read_corpus
+from engine.readers.files import File
 from engine.types import Verdict
 from storage.database import Database
-from storage.library import StoredLibrary
-from storage.shelf import Shelf
+from storage.library.adding import add, arrival, indexer
+from storage.library.search import StoredLibrary
+from storage.library.shelf import Shelf
 from training.data.examples import Example, read_examples
 
 # The share of each set that is searched. In the other sets a label holds for the given text only.
@@ -34,10 +36,17 @@ class Without:
     def widen(self, query: Query, known: Collection[str], count: int) -> list[str]:
         return []
 
+    def has_pictures(self) -> bool:
+        return False
+
+    def pictures_like(self, vector: Matrix, count: int, collection: str) -> list[ShelvedPicture]:
+        return []
+
 
 def open_corpus(corpus: Path, home: Path, embedder: Embedder, report: Report) -> StoredLibrary:
-    library = StoredLibrary(home, Shelf(Database(home)))
-    library.add(read_documents(corpus), embedder, report)
+    library = StoredLibrary(Shelf(Database(home)))
+    arrivals = [arrival(document) for document in read_corpus(File.at(corpus)).documents]
+    add(library, arrivals, indexer(lambda: embedder), report)
     return library
 
 

@@ -1,5 +1,6 @@
 """Real claims with their evidence swapped, halved or changed, so that the label is known."""
 
+import random
 import re
 import sqlite3
 from collections import defaultdict
@@ -173,15 +174,33 @@ def join_claims(first: str, second: str) -> str:
 
 
 def partly_supported(world: World, rows: Sequence[dict[str, Any]]) -> Iterator[Example]:
-    """A sentence against all of its atomic facts, or against all but those with one detail."""
+    """A sentence against all of its atomic facts, or against all but those with one detail.
+
+    For the reasoners, the facts are also strewn among others on the subject, as on a long page.
+    """
+    on_subject = defaultdict(list)
+    for row in rows:
+        on_subject[row.get("group")] += row["subclaims"]
     for row in rows:
         claim, facts = row["claim"], row["subclaims"]
         if len(facts) < 2 or coverage(claim, " ".join(facts)) < 0.9:
             continue
-        label = YES
+        label, detail = YES, ""
         if world.chance(0.55):
             detail = world.pick(sorted(name_stems(claim) or stems(claim)))
             facts, label = [fact for fact in facts if detail not in stems(fact)], UNKNOWN
         if facts:
             example = case(claim, label, [(" ".join(facts), label)])
-            yield replace(example, source="partial", fold=fold_of(row.get("group") or claim))
+            example = replace(example, source="partial", fold=fold_of(row.get("group") or claim))
+            yield example
+            if example.fold != "encoder" and row.get("group"):
+                yield _strewn(example, facts, on_subject[row["group"]], detail)
+
+
+def _strewn(example: Example, facts: Sequence[str], others: Sequence[str], detail: str) -> Example:
+    chooser = random.Random(example.claim.text)
+    allowed = [text for text in others if text not in facts and detail not in stems(text)]
+    texts = [*facts, *chooser.sample(allowed, min(len(allowed), 14))]
+    chooser.shuffle(texts)
+    page = "\n\n".join(" ".join(texts[start : start + 3]) for start in range(0, len(texts), 3))
+    return with_evidence(example, [Document(id="given-1", text=page)], source="strewn", stances={})

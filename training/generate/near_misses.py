@@ -8,7 +8,7 @@ from training.data.examples import Example
 from training.generate.invented import NO, UNKNOWN, YES, Kinds, Said, case, one_of
 from training.generate.world import World
 
-RECURRING = tuple("built recorded exported made laid spent had received sold scored".split())
+RECURRING = re.compile("built|recorded|exported|made|laid|spent|had|received|sold|scored")
 ORDINALS = ("", "second ", "third ", "fourth ", "fifth ", "tenth ")
 Wording = Callable[[str, int], str]
 
@@ -19,7 +19,7 @@ def _yearly_figure(world: World) -> tuple[str, float, list[Wording]]:
         topic, unit, least, most = world.row("series")
         subject, clauses = world.named(topic), ["{s} stood at {n}", "{s} totalled {n}"]
     else:
-        while not (row := world.row("measures"))[4].startswith(RECURRING):
+        while not RECURRING.match((row := world.row("measures"))[4]):
             pass
         kind, unit, least, most, predicate, _, *others = row
         subject, clauses = world.subject(kind), [*others, "{s} " + predicate]
@@ -105,10 +105,10 @@ def some_or_all(world: World) -> Example:
     few = (
         f"{world.pick(['only some', 'only a few', 'all but two', 'not all'])} of the {group} {deed}"
     )
-    claim, *options = world.random.choice([
-        *[(every, (some, UNKNOWN), (few, NO), (f"each of the {group} {deed}", YES))] * 2,
-        (some, (every, YES), (none, NO)),
-        (none, (some, NO), (f"no {group} {deed}", YES)),
+    claim, options = world.random.choice([
+        *[(every, [(some, UNKNOWN), (few, NO), (f"each of the {group} {deed}", YES)])] * 2,
+        (some, [(every, YES), (none, NO)]),
+        (none, [(some, NO), (f"no {group} {deed}", YES)]),
     ])  # fmt: skip
     return one_of(world, claim, *options)
 

@@ -1,0 +1,52 @@
+"""Fits each reasoner's confidence to held-out claims, and picks the one for `auto`."""
+
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy, cross_entropy
+from torch_geometric.data import Batch
+
+from engine.models.hardware import device
+from engine.reasoning.panel import BOTH, Calibration, Panel
+from training.data.weighting import Labelled, source_weights
+
+CAUTIONS = [1 + step / 20 for step in range(21)]
+
+
+def calibrated(panel: Panel, tuning: Labelled) -> Panel:
+    names = list(panel.reasoners)
+    names += [BOTH] * (set(BOTH.split("+")) <= set(names))
+    graph = Batch.from_data_list([graph for _, graph in tuning]).to(device())
+    # Confidence must hold on real claims of every kind, however few there are of one.
+    mixed, real = source_weights(tuning, 0.15), source_weights(tuning, 0.001, evening=1)
+    calibrations, losses = {}, {}
+    for name in names:
+        logits = panel.logits(graph, name).claim
+        fitted, losses[name] = _scale(logits, graph.claim_y, mixed)
+        calibrations[name] = _cautious(fitted, logits, graph.claim_y.argmax(1), real)
+    return replace(panel, calibrations=calibrations, best=min(losses, key=losses.__getitem__))
+
+
+def _scale(logits: Tensor, targets: Tensor, weights: Tensor) -> tuple[Calibration, float]:
+    """The temperature and bias with the least cross-entropy, and that cross-entropy."""
+    fitted = torch.zeros(5, device=logits.device, requires_grad=True)
+    optimiser = torch.optim.Adam([fitted], lr=0.02)
+    for _ in range(300):
+        optimiser.zero_grad()
+        scaled = logits / fitted[0].exp() + fitted[1:]
+        loss = (cross_entropy(scaled, targets, reduction="none") * weights).mean()
+        torch.autograd.backward(loss + 0.01 * fitted.square().sum())
+        optimiser.step()
+    bias = [round(value, 4) for value in fitted[1:].tolist()]
+    return Calibration(round(fitted[0].exp().item(), 4), bias), loss.item()
+
+
+def _cautious(fitted: Calibration, logits: Tensor, labels: Tensor, weights: Tensor) -> Calibration:
+    def surprise(calibration: Calibration) -> float:
+        confidence, verdicts = calibration.chances(logits).max(1)
+        return float(
+            binary_cross_entropy(confidence.clamp(max=1), (verdicts == labels).float(), weights)
+        )
+
+    return min((replace(fitted, caution=round(one, 2)) for one in CAUTIONS), key=surprise)

@@ -1,0 +1,29 @@
+"""How much each labelled graph counts."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from engine.models.hardware import device
+from engine.reasoning.features import Graph
+from training.data.examples import Example
+
+# Their labels are set by design, so they say little of how often a real claim is undecided.
+GENERATED = {
+    "invented", "untitled", "swapped", "altered", "partial", "removed (library)", "other photo",
+    "idle photo", "older copy", "strewn",
+}  # fmt: skip
+Labelled = Sequence[tuple[Example, Graph]]
+
+
+def source_weights(labelled: Labelled, generated: float, evening: float = 0.6) -> Tensor:
+    """Small sources count for more than their size, and generated ones for `generated` of that."""
+    sizes = Counter(example.source for example, _ in labelled)
+    each = {
+        name: size**-evening * (generated if name in GENERATED else 1)
+        for name, size in sizes.items()
+    }
+    weights = torch.tensor([each[example.source] for example, _ in labelled])
+    return (weights / weights.mean()).to(device())

@@ -1,0 +1,58 @@
+"""Trains the classifier that tells which sentences of an article are worth checking."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from safetensors.torch import save_file
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from engine.articles.sentences import sentence_features
+from engine.ports import Embedder
+from training.data.examples import read_rows
+from training.generate.world import World, sentence
+
+# Debates have few plain statements of fact, which a news report is full of.
+INVENTED_FACTS, INVENTED_OPINIONS, BORROWED_CLAIMS = 500, 300, 150
+DECAY, WORTH_A_CLAIM = 4e-4, 1.6
+
+
+def labelled_sentences(folders: Sequence[Path], seed: int) -> list[tuple[str, bool]]:
+    """Nothing, if no set says which of its sentences are worth checking."""
+    world, sets = World(seed), [read_rows(folder / "train.jsonl") for folder in folders]
+    found = [
+        (row["claim"], row["checkworthy"]) for rows in sets for row in rows if "checkworthy" in row
+    ]
+    if not found:
+        return []
+    for claims in ([row["claim"] for row in rows if row.get("label")] for rows in sets):
+        found += (
+            (text, True) for text in world.random.sample(claims, min(len(claims), BORROWED_CLAIMS))
+        )
+    found += (
+        (world.pick([one.statement, one.proof]), True)
+        for one in (world.fact() for _ in range(INVENTED_FACTS))
+    )
+    for _ in range(INVENTED_OPINIONS):
+        subject = world.subject(world.pick(list(world.catalogue["subjects"])))
+        found.append((sentence(world.frame("opinions").format(s=subject)), False))
+    return found
+
+
+def train_worthiness(labelled: Sequence[tuple[str, bool]], embedder: Embedder, path: Path) -> None:
+    features = torch.from_numpy(sentence_features([text for text, _ in labelled], embedder))
+    labels = torch.tensor([label for _, label in labelled], dtype=torch.float32)
+    centre = features.mean(0)
+    weight, bias = (torch.zeros(size, requires_grad=True) for size in (features.shape[1], 1))
+    optimiser = torch.optim.LBFGS([weight, bias], max_iter=300, line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimiser.zero_grad()
+        odds, worth = (features - centre) @ weight + bias, torch.tensor(WORTH_A_CLAIM)
+        value = binary_cross_entropy_with_logits(odds, labels, pos_weight=worth)
+        torch.autograd.backward(value := value + DECAY * weight.square().sum())
+        return value
+
+    optimiser.step(loss)
+    save_file({"weight": weight.detach(), "bias": (bias - centre @ weight).detach()}, path)
