@@ -21,6 +21,7 @@ DEFAULTS = {
     "HF_HUB_VERBOSITY": "error",
     "TRANSFORMERS_VERBOSITY": "error",
     "TOKENIZERS_PARALLELISM": "false",
+    "OPENBLAS_NUM_THREADS": "1",  # Its idle threads spin, on the cores that the models need.
 }
 
 
@@ -33,12 +34,16 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
 
     from ui.commands.main import commands
+    from ui.commands.terminal import ProgressLine
     from ui.desk import Desk
 
     try:
-        commands(obj=Desk(Settings()), prog_name="factdesk")
+        commands(obj=Desk(Settings(), ProgressLine()), prog_name="factdesk")
     except FactdeskError as error:
         print(error, file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:  # Such as a full disk, wherever it is met.
+        print(f"{error.filename or 'A file'} cannot be used: {error.strerror}.", file=sys.stderr)
         sys.exit(2)
 
 

@@ -1,105 +1,154 @@
-"""The desk: the functions that the pages and the command line both call."""
+"""The desk: its stores and models, and the check that every interface calls."""
 
-import os
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING
 
-from engine.ports import Embedder
-from engine.progress import Report, silent
-from engine.result import Result
+from engine.errors import FactdeskError
+from engine.ports import Inquiry
+from engine.progress import Report, Watch, silent, unwatched
+from engine.result import Checked, Result
 from engine.settings import Settings
-from engine.types import Claim, Document, ReasonerChoice
+from engine.sources.choices import Choices, host_of
+from engine.types import Claim, ReasonerChoice
+from storage.accounts import OWNER, Accounts, Person
 from storage.database import Database
-from storage.history import History
-from storage.library import Added, StoredLibrary
-from storage.shelf import Shelf
+from storage.history.checks import History
+from storage.history.likeness import PastClaims
+from storage.library.adding import add, indexer
+from storage.library.search import StoredLibrary
+from storage.library.shelf import Shelf
+from storage.versions import Versions
+from ui.models import Models
 
 if TYPE_CHECKING:
     from engine.check import Checker
+    from engine.sources.web import Web
 
-CLAIMS_TOGETHER = 8
+PRECEDENTS_WEIGHED, PRECEDENTS_SHOWN = 5, 3
 
 
 class Desk:
-    """Opens nothing until it is needed, so that `--help` and `history` load no model."""
+    """Opens nothing until it is needed."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self._loading = threading.RLock()
-        self._embedder: Embedder | None = None
-        self._checker: Checker | None = None
+    def __init__(self, settings: Settings, report: Report = silent) -> None:
+        self.settings, self.home = settings, settings.home.expanduser()
+        self.models, self.versions = Models(settings, report), Versions(self.home, settings.weights)
+        self._fitting, self._is_fitted = threading.Lock(), False
+        self._web: tuple[Choices, Web] | None = None
 
     @cached_property
-    def _database(self) -> Database:
-        return Database(self.settings.home.expanduser())
+    def database(self) -> Database:
+        if self.settings.chroma_url:
+            host_of(self.settings.chroma_url)
+        return Database(self.home, self.settings.database_url)
 
     @cached_property
     def history(self) -> History:
-        return History(self._database)
+        return History(self.database)
 
     @cached_property
     def shelf(self) -> Shelf:
-        return Shelf(self._database)
+        return Shelf(self.database)
 
     @cached_property
     def library(self) -> StoredLibrary:
-        return StoredLibrary(self._database.path.parent, self.shelf)
+        return StoredLibrary(self.shelf, self.settings.chroma_url)
 
-    def embedder(self, report: Report = silent) -> Embedder:
-        with self._loading:
-            if self._embedder is None:
-                from engine.models.loading import load_embedder
+    @cached_property
+    def accounts(self) -> Accounts:
+        return Accounts(self.database)
 
-                self._embedder = load_embedder(self.settings, report)
-            return self._embedder
+    @cached_property
+    def _past(self) -> PastClaims:
+        return PastClaims(self.database)
 
-    def checker(self, report: Report = silent) -> "Checker":
-        with self._loading:
-            if self._checker is None:
-                from engine.models.loading import load_checker
+    def checker(self) -> "Checker":
+        return self.models.checker(self.versions.active())
 
-                self._checker = load_checker(self.settings, self.embedder(report), report)
-            return self._checker
+    def choices(self) -> Choices:
+        return Choices.model_validate_json(self.database.value("sources") or "{}")
 
-    def add(self, documents: Sequence[Document], report: Report = silent) -> Added:
-        return self.library.add(documents, self.embedder(report), report)
+    def choose(self, by: Person, **changes: str) -> None:
+        by.require_admin()
+        self.database.set_value("sources", self.choices().changed(**changes).model_dump_json())
+
+    def web(self) -> "Web":
+        from engine.sources.web import Web
+
+        choices = self.choices()
+        if not (self._web and self._web[0] == choices):
+            allowed = self.settings.allowed_hosts.lower().replace(",", " ").split()
+            allowed += map(host_of, choices.switched_on.values())
+            self._web = choices, Web(allowed, choices.contact)
+        return self._web[1]
 
     def check(
-        self, claim: Claim, choice: ReasonerChoice = ReasonerChoice.AUTO, report: Report = silent
+        self,
+        claim: Claim,
+        choice: ReasonerChoice = ReasonerChoice.AUTO,
+        by: Person = OWNER,
+        watch: Watch = unwatched,
     ) -> Result:
-        result = self._ready(claim, report).check(claim, self.library, choice)
-        self.history.save(claim, result)
-        return result
+        self.ready(claim)
+        started = time.perf_counter()
+        checked = self.with_precedents(claim, self.judge(claim, choice, watch))
+        return self.keep(claim, checked, by, time.perf_counter() - started)
 
-    def check_all(
-        self, claims: Iterable[Claim], choice: ReasonerChoice, report: Report, *, keep: bool = True
-    ) -> Iterator[Result]:
-        """In order, a few at a time. Claims that ran together share their time evenly."""
-        waiting = iter(claims)
-        with ThreadPoolExecutor(min(CLAIMS_TOGETHER, (os.cpu_count() or 1) + 1)) as pool:
-            while group := list(islice(waiting, CLAIMS_TOGETHER)):
-                checks = [self._ready(claim, report).check for claim in group]
-                started = time.perf_counter()
-                jobs = [
-                    pool.submit(run, one, self.library, choice)
-                    for run, one in zip(checks, group, strict=True)
-                ]
-                results = [job.result() for job in jobs]
-                seconds = round((time.perf_counter() - started) / len(group), 4)
-                for claim, result in zip(group, results, strict=True):
-                    timed = result.model_copy(update={"seconds": seconds})
-                    if keep:
-                        self.history.save(claim, timed)
-                    yield timed
-
-    def _ready(self, claim: Claim, report: Report) -> "Checker":
+    def ready(self, claim: Claim) -> None:
         """Loads what the claim needs first, so that its time is that of the check alone."""
-        checker = self.checker(report)
-        if claim.searches_library:
-            self.library.open()
-        return checker
+        self.checker()
+        self.fit_to_embedder()
+        if claim.collection and claim.collection not in self.shelf.collections():
+            raise FactdeskError(f'There is no collection named "{claim.collection}".')
+        has_pictures = (claim.searches_library or claim.pictures) and self.library.has_pictures()
+        if claim.pictures:
+            _ = self.models.eyes.ocr
+        if claim.pictures or has_pictures:
+            _ = self.models.eyes.vit
+
+    def judge(self, claim: Claim, choice: ReasonerChoice, watch: Watch = unwatched) -> Checked:
+        return self.checker().check(claim, self.library, choice, self._inquiry(claim), watch)
+
+    def with_precedents(self, claim: Claim, checked: Checked) -> Checked:
+        from engine.precedents import is_same_claim
+        from engine.text.pairs import standalone
+
+        encoder, statement = self.checker().researcher.encoder, standalone(claim)
+        near = self.history.statements(self._past.nearest(checked.vector)[:PRECEDENTS_WEIGHED])
+        sameness = {text: is_same_claim(statement, text, encoder) for text in set(near.values())}
+        shown = sorted(near, key=lambda check_id: not sameness[near[check_id]])[:PRECEDENTS_SHOWN]
+        seen = self.history.seen_before({check_id: sameness[near[check_id]] for check_id in shown})
+        return replace(checked, result=checked.result.model_copy(update={"seen_before": seen}))
+
+    def keep(self, claim: Claim, checked: Checked, by: Person, seconds: float) -> Result:
+        stamps = {"made_by": by.name, "seconds": round(seconds, 4)}
+        checked = replace(checked, result=checked.result.model_copy(update=stamps))
+        self.history.save(claim, checked)
+        return checked.result
+
+    def fit_to_embedder(self) -> None:
+        """Vectors that another embedding model made are made again from the stored text."""
+        with self._fitting:
+            embedder, name = self.models.named_embedder()
+            if not self._is_fitted and self.database.value("embedder") != name:
+                arrivals = [self.shelf.get(doc_id) for doc_id in self.shelf.ids()]
+                index, report = indexer(lambda: embedder), self.models.report
+                add(self.library, arrivals, index, report, even_if_known=True)
+                self._past.embed_again(embedder)
+                self.database.set_value("embedder", name)
+            self._is_fitted = True
+
+    def forget(self) -> None:
+        """Empties what is held in memory of pictures and fetched pages."""
+        self.models.eyes.forget()
+        self._web = None
+
+    def _inquiry(self, claim: Claim) -> Inquiry | None:
+        if not (claim.searches_library and (choices := self.choices()).switched_on):
+            return None
+        from engine.sources.online import OnlineInquiry
+
+        return OnlineInquiry(choices, self.web())

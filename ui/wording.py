@@ -1,5 +1,6 @@
 """How verdicts and stances are worded, on the page and in the terminal."""
 
+from engine.result import Result
 from engine.types import Stance, Verdict
 
 VERDICT_WORDS = {
@@ -20,8 +21,26 @@ STANCE_WORDS = {
     Stance.REFUTES: "Refutes",
     Stance.NEUTRAL: "Does not decide",
 }
+STANCE_MARKS = dict(zip(Stance, "✓✕–", strict=True))
+SENTENCE_WORDS = {
+    "opinion": "Opinion",
+    "question": "Question",
+    "foreign": "Not in English",
+    "other": "Nothing to check",
+}
+RATINGS = ("True", "Mostly true", "Misleading", "Missing context", "Unproven", "Outdated", "False")
 
 
 def percent(chance: float) -> str:
     """Never 100%: no reading of evidence is certain."""
     return f"{min(99, round(chance * 100))}%"
+
+
+def decided_by(result: Result) -> str:
+    model = f"{VERDICT_WORDS[result.verdict].lower()}, at {percent(result.confidence)} confidence"
+    if not (flag := result.flag):
+        return f"A model decided this ({model}), and no person has confirmed it."
+    who = flag.made_by or "A person"
+    if flag.verdict is result.verdict:
+        return f"{who} confirmed the model's verdict ({model})."
+    return f"{who} decided this, and corrected the model's verdict ({model})."

@@ -1,8 +1,7 @@
-"""The commands that a journalist uses every day."""
+"""The commands that check claims."""
 
-import json
 import sys
-from dataclasses import replace
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -10,65 +9,19 @@ import typer
 from typer import Argument, Context, Option
 
 from engine.errors import FactdeskError
+from engine.pictures.picture import Picture
 from engine.readers.claims import given_evidence
-from engine.readers.documents import read_all
 from engine.readers.fields import clean_text, parse_date
+from engine.readers.files import File
+from engine.result import Result
 from engine.types import Claim, ReasonerChoice
-from ui.batch import read_batch, run_batch
-from ui.commands import models
-from ui.commands.terminal import ProgressLine, history_line, result_lines
+from storage.accounts import OWNER
+from ui.commands.options import AsJson, ClaimDate, Reasoner, Speaker
+from ui.commands.terminal import plain, print_json, result_lines, verdict_label
 from ui.desk import Desk
+from ui.wording import SENTENCE_WORDS, percent
 
-commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-Reasoner = Annotated[ReasonerChoice, Option(case_sensitive=False, help="Which reasoner decides.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
-
-
-@commands.callback(invoke_without_command=True)
-def desk(context: Context) -> None:
-    """A fact-checking desk on your own computer. With no command, it opens in the browser."""
-    if context.invoked_subcommand is None:
-        serve(context)
-
-
-@commands.command()
-def serve(
-    context: Context,
-    host: Annotated[str, Option(help="A loopback address.")] = "127.0.0.1",
-    port: Annotated[
-        int | None, Option(min=0, max=65535, help="By default 7860, or a free one.")
-    ] = None,
-    no_browser: Annotated[bool, Option("--no-browser", help="Do not open the browser.")] = False,
-) -> None:
-    """Start the desk."""
-    from ui.pages.server import serve_desk
-
-    serve_desk(context.obj, host, port, open_browser=not no_browser)
-
-
-@commands.command()
-def add(
-    context: Context,
-    paths: Annotated[
-        list[str], Argument(help="Text, Markdown or JSONL files, or folders of them.")
-    ],
-    caption: Annotated[str, Option(help="A title, in place of the file's own.")] = "",
-    date: Annotated[str, Option(help="When they were published, as YYYY-MM-DD.")] = "",
-    source: Annotated[str, Option(help="Who published them.")] = "",
-) -> None:
-    """Add documents to the library."""
-    given = {
-        "title": clean_text(caption),
-        "date": parse_date(date),
-        "publisher": clean_text(source),
-    }
-    documents, problems = read_all(paths)
-    if documents:
-        described = [replace(one, **{k: v for k, v in given.items() if v}) for one in documents]  # type: ignore[arg-type]
-        typer.echo(context.obj.add(described, ProgressLine()))
-    if problems:
-        raise FactdeskError("\n".join(problems))
+commands = typer.Typer()
 
 
 @commands.command()
@@ -76,80 +29,95 @@ def check(
     context: Context,
     claim: Annotated[str, Argument(help="The statement to check.")],
     evidence: Annotated[list[str] | None, Option(help="Text to judge it on. Repeatable.")] = None,
-    file: Annotated[list[str] | None, Option(help="A file to judge it on. Repeatable.")] = None,
-    image: Annotated[list[str] | None, Option(hidden=True)] = None,
+    file: Annotated[list[str] | None, Option(help="A file or an address. Repeatable.")] = None,
+    image: Annotated[list[Path] | None, Option(help="A picture. Repeatable.")] = None,
     library: Annotated[bool, Option("--library", help="Search the library as well.")] = False,
-    speaker: Annotated[str, Option(help="Who made the claim.")] = "",
-    date: Annotated[str, Option(help="When it was made, as YYYY-MM-DD.")] = "",
+    collection: Annotated[str, Option(help="Search this collection alone.")] = "",
+    speaker: Speaker = "",
+    date: ClaimDate = "",
+    only_earlier: Annotated[
+        bool, Option("--only-earlier", help="Leave out evidence published after --date.")
+    ] = False,
     reasoner: Reasoner = ReasonerChoice.AUTO,
     as_json: AsJson = False,
 ) -> None:
     """Check one claim, against its evidence or else the library."""
-    if image:
-        raise FactdeskError(
-            "factdesk reads only text evidence: type the picture's words as --evidence."
-        )
-    documents, problems = read_all(file or [])
-    if problems:
-        raise FactdeskError(problems[0])
+    from ui.work.intake import gather, read_given
+
+    desk: Desk = context.obj
+    documents, pictures = read_given(desk, gather(desk, file or []))
+    pictures += [Picture(one.name, one.data) for one in map(File.at, image or [])]
     pasted = [given_evidence(number, text) for number, text in enumerate(evidence or [], start=1)]
     asked = Claim(
         clean_text(claim).strip(),
         (*pasted, *documents),
         clean_text(speaker),
         parse_date(date),
-        library,
+        library or bool(collection),
+        tuple(pictures),
+        clean_text(collection),
+        only_earlier,
     )
-    result = context.obj.check(asked, reasoner, ProgressLine())
-    typer.echo(
-        json.dumps(result.as_json(), indent=2) if as_json else "\n".join(result_lines(result))
-    )
+    result = desk.check(asked, reasoner)
+    print_json(result.as_json()) if as_json else typer.echo("\n".join(result_lines(result)))
 
 
 @commands.command()
 def batch(
     context: Context,
-    claims: Annotated[Path, Argument(help="A JSONL file with one claim a line.")],
-    out: Annotated[Path, Option(help="Where to write one result a line.")],
+    claims: Annotated[Path, Argument(help="A JSONL file, or a CSV or Excel sheet.")],
+    out: Annotated[Path, Option(help="Where the results go: .jsonl, .csv or .xlsx.")],
     reasoner: Reasoner = ReasonerChoice.AUTO,
 ) -> None:
-    """Check a file of claims."""
-    rows = read_batch(claims)
-    if out.exists() and out.samefile(claims):
-        raise FactdeskError("--out is the file of claims itself: name another file.")
-    if not out.parent.is_dir():
-        raise FactdeskError(f"There is no folder at {out.parent}.")
-    report = ProgressLine()
-    context.obj.checker(report)  # Earlier results are overwritten only once the models are there.
-    results, failed = run_batch(context.obj, rows, reasoner, report), 0
-    try:
-        with out.open("w", encoding="utf-8") as written:
-            for result in results:
-                print(json.dumps(result), file=written, flush=True)
-                failed += "error" in result
-    except OSError as error:
-        raise FactdeskError(f"{out} cannot be written: {error.strerror}.") from error
+    """Check a file of claims. If it is stopped, run it again and it goes on."""
+    from ui.work.batch import write_batch
+    from ui.work.cluster import on_cluster
+    from ui.work.many import Submit, in_threads
+
+    desk: Desk = context.obj
+    with ExitStack() as stack:
+        if desk.settings.ray_address:
+            submit: Submit = stack.enter_context(on_cluster(desk)).submit
+        else:
+            submit = stack.enter_context(in_threads(desk))
+        rows, failed = write_batch(desk, claims, out, submit, reasoner, desk.models.report)
     if failed:
         print(
-            f'{failed} of {len(rows)} rows could not be checked: see "error" in {out}.',
-            file=sys.stderr,
+            f'{failed} of {rows} rows could not be checked: see "error" in {out}.', file=sys.stderr
         )
 
 
 @commands.command()
-def history(
+def article(
     context: Context,
-    query: Annotated[str, Argument(help="Words in the claim, its speaker or its id.")] = "",
+    place: Annotated[str, Argument(metavar="PATH|URL", help="A draft, a speech or a web page.")],
+    speaker: Speaker = "",
+    date: ClaimDate = "",
     as_json: AsJson = False,
 ) -> None:
-    """List past checks, newest first."""
-    opened: Desk = context.obj
-    results = opened.history.search(clean_text(query))
+    """Find the checkable claims in a text, and check each against the library."""
+    from ui.work.articles import check_article, read_article
+    from ui.work.intake import Item, fetch
+
+    desk: Desk = context.obj
+    item = fetch(desk, place) if "://" in place else Item(File.at(Path(place)))
+    read = read_article(desk, item, speaker, parse_date(date))
+    results, printed = check_article(desk, read, OWNER), []
+    for sentence in read.sentences:
+        result = next(results)[1] if sentence.kind == "claim" else None
+        if isinstance(result, Result):
+            label = (
+                f"{verdict_label(result.verdict)} ({percent(result.confidence)}, {result.check_id})"
+            )
+            printed.append(result.as_json() | {"sentence": sentence.text})
+        elif isinstance(result, FactdeskError):
+            label = str(result)
+            printed.append({"id": None, "error": label, "sentence": sentence.text})
+        else:
+            label = SENTENCE_WORDS[sentence.kind]
+        if not as_json:
+            typer.echo(f"{label}: {plain(sentence.claim or sentence.text)}")
+        elif result:
+            desk.models.report("Checking claims", len(printed), len(read.claims))
     if as_json:
-        typer.echo(json.dumps([result.as_json() for result in results], indent=2))
-    else:
-        typer.echo("\n".join(map(history_line, results)) or "No checks found.")
-
-
-commands.command()(models.train)
-commands.command()(models.evaluate)
+        print_json(printed)

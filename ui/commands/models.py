@@ -1,6 +1,5 @@
 """The commands that train and measure the models."""
 
-import json
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -10,19 +9,56 @@ import typer
 from typer import Argument, Context, Option
 
 from engine.errors import FactdeskError
-from engine.readers.files import read_json_lines
-from engine.types import Claim, ReasonerChoice
-from ui.batch import read_batch, run_batch
-from ui.commands.terminal import ProgressLine
+from engine.readers.files import File, read_json_lines
+from engine.types import ReasonerChoice
+from ui.commands.terminal import comparison_lines, print_json
 from ui.desk import Desk
+
+commands = typer.Typer()
+versions = typer.Typer(rich_markup_mode=None)
+commands.add_typer(versions, name="models")
 
 
 class Stage(StrEnum):
     DECOMPOSER = "decomposer"
     ENCODER = "encoder"
     REASONERS = "reasoners"
+    WORTHINESS = "worthiness"
 
 
+@versions.callback(invoke_without_command=True)
+def list_versions(context: Context) -> None:
+    """List the model's versions. A star marks the one in use."""
+    if context.invoked_subcommand is None:
+        desk: Desk = context.obj
+        for version in desk.versions.all():
+            said = version.report["summary"] if version.report else "The weights before retraining."
+            typer.echo(
+                f"{'*' if version == desk.versions.active() else ' '} {version.name}  {said}"
+            )
+
+
+@versions.command()
+def use(context: Context, version: Annotated[str, Argument(help="Such as base or v1.")]) -> None:
+    """Switch to a version."""
+    typer.echo(f"The model in use is {context.obj.versions.use(version).name}.")
+
+
+@commands.command()
+def retrain(
+    context: Context,
+    adapters: Annotated[bool, Option("--adapters", help="Tune the LoRA adapters too.")] = False,
+) -> None:
+    """Train both reasoners on your flags, and switch to the result if it passes the gate."""
+    from ui.work.retraining import retrain_desk
+
+    desk: Desk = context.obj
+    version = retrain_desk(desk, desk.models.report, adapters=adapters)
+    typer.echo("\n".join(comparison_lines(version.report or {})))
+    typer.echo(f"The model in use is {desk.versions.active().name}.")
+
+
+@commands.command()
 def train(
     context: Context,
     data: Annotated[list[Path], Argument(help="Sets with a train.jsonl, or a folder of them.")],
@@ -37,24 +73,28 @@ def train(
         float, Option(min=0.001, max=1, help="Train on this share of the data.")
     ] = 1.0,
 ) -> None:
-    """Train both adapters and both reasoners. Run it again to go on where it stopped."""
+    """Rebuild the trained weights. Run it again to go on where it stopped."""
     from training.pipeline import Run, data_folders
 
     desk: Desk = context.obj
     folders = data_folders(data, without or [])
     settings = desk.settings.model_copy(update={"weights": out, "decomposer_adapter": None})
     work = work or out.resolve().with_name(f"{out.resolve().name}-work")
-    run, stages = Run(settings, folders, work, ProgressLine(), seed, share), only or list(Stage)
+    run = Run(settings, folders, work, desk.models.report, seed, share, desk.settings.weights)
+    stages = only or list(Stage)
+    out.mkdir(parents=True, exist_ok=True)
     for stage, trained in ((Stage.DECOMPOSER, run.decomposer), (Stage.ENCODER, run.encoder)):
         if stage in stages:
             trained()
         elif Stage.REASONERS in stages:
-            run.borrow(stage, desk.settings.weights)
+            run.borrow(stage)
     if Stage.REASONERS in stages:
         run.reasoners()
+    run.worthiness() if Stage.WORTHINESS in stages else run.borrow("worthiness.safetensors")
     typer.echo(f"The weights are in {out}.")
 
 
+@commands.command()
 def evaluate(
     context: Context,
     claims: Annotated[Path, Argument(help='A JSONL file of claims, each with a "label".')],
@@ -71,6 +111,8 @@ def evaluate(
     """Measure verdicts against labels. Nothing is added to the history."""
     from training.evaluation.report import report_lines, save_plot
     from training.evaluation.scores import labelled_rows, score
+    from ui.work.batch import read_batch, run_batch
+    from ui.work.many import in_threads
 
     rows = labelled_rows(claims)
     if plot and (plot.suffix.lower() not in (".png", ".svg", ".pdf") or not plot.parent.is_dir()):
@@ -83,12 +125,13 @@ def evaluate(
                 f'To be matched with results, each row of {claims.name} needs an "id".'
             )
     else:
-        batch = [
-            (row_id, replace(claim, evidence=()) if library and isinstance(claim, Claim) else claim)
-            for row_id, claim in read_batch(claims)
-        ]
-        answers = list(run_batch(context.obj, batch, reasoner, ProgressLine(), keep=False))
+        desk: Desk = context.obj
+        batch = read_batch(File.at(claims), claims.parent)
+        if library:
+            batch = replace(batch, rows=[{**row, "evidence": []} for row in rows])
+        with in_threads(desk) as submit:
+            answers = list(run_batch(desk, batch, submit, reasoner, desk.models.report, keep=False))
     scores = score(rows, answers)
     if plot:
         save_plot(scores, plot)
-    typer.echo(json.dumps(scores.as_json()) if as_json else "\n".join(report_lines(scores)))
+    print_json(scores.as_json()) if as_json else typer.echo("\n".join(report_lines(scores)))

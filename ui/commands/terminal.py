@@ -1,13 +1,15 @@
 """Results for standard output, and progress for standard error."""
 
+import json
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import typer
 
-from engine.result import Result
+from engine.result import Flag, Result
 from engine.types import Stance, Verdict
 from ui.wording import STANCE_WORDS, VERDICT_MARKS, VERDICT_WORDS, percent
 
@@ -34,6 +36,10 @@ class ProgressLine:
         )
 
 
+def print_json(value: object) -> None:
+    typer.echo(json.dumps(value, indent=2, default=str))
+
+
 def plain(text: str) -> str:
     """One line, without the control codes by which a document could drive the terminal."""
     return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text)
@@ -46,6 +52,8 @@ def verdict_label(verdict: Verdict) -> str:
 
 
 def result_lines(result: Result) -> Iterator[str]:
+    for past in (one for one in result.seen_before if one.same and one.flag):
+        yield f"Checked before ({past.check_id}): {_standing(past.verdict, past.flag)}"
     yield f"{verdict_label(result.verdict)} ({percent(result.confidence)} confidence)"
     evidence = {one.id: one for one in result.evidence}
     for part in result.parts:
@@ -53,18 +61,43 @@ def result_lines(result: Result) -> Iterator[str]:
         for finding in (one for one in part.findings if one.stance is not Stance.NEUTRAL):
             quoted = evidence[finding.evidence]
             source = ", ".join(
-                str(one) for one in (quoted.title or quoted.doc_id, quoted.date) if one
+                str(one)
+                for one in (quoted.title or quoted.doc_id, quoted.place, quoted.date)
+                if one
             )
             yield "    " + plain(f"{STANCE_WORDS[finding.stance]}: “{quoted.text}” ({source})")
             yield from (f"      {plain(comparison)}" for comparison in finding.comparisons)
     yield ""
     for earlier in result.earlier_checks:
-        yield plain(f"Checked before, and not evidence: “{earlier.text}” ({earlier.title})")
+        ruling = ", ".join(filter(None, (earlier.title, earlier.source, earlier.rating)))
+        yield plain(f"Fact-checked by others, and not evidence: “{earlier.text}” ({ruling})")
+    for past in (one for one in result.seen_before if not (one.same and one.flag)):
+        kind = "Checked before" if past.same else "Similar, not the same"
+        yield f"{kind} ({past.check_id}): {plain(past.claim)} {_standing(past.verdict, past.flag)}"
+    for sent in result.sent:
+        yield plain(f"Asked {sent.address}: {sent.outcome}")
     yield from map(plain, result.notes)
     yield f"Check {result.check_id}, model {result.model_version}"
 
 
 def history_line(result: Result) -> str:
     when = f"{result.checked_at.astimezone():%Y-%m-%d %H:%M}"
-    verdict = f"{verdict_label(result.verdict)} ({percent(result.confidence)})"
+    verdict = _standing(result.verdict, result.flag)
+    verdict += "" if result.flag else f" ({percent(result.confidence)})"
     return f"{result.check_id}  {when}  {verdict}  {plain(result.claim)}"
+
+
+def _standing(verdict: Verdict, flag: Flag | None) -> str:
+    if not flag:
+        return verdict_label(verdict)
+    review = "confirmed" if flag.verdict is verdict else f"corrected from {VERDICT_WORDS[verdict]}"
+    said = "; ".join(filter(None, (review, flag.rating, flag.note)))
+    return f"{verdict_label(flag.verdict)} ({plain(said)})"
+
+
+def comparison_lines(report: Mapping[str, Any]) -> Iterator[str]:
+    for test in report["tests"]:
+        yield f"{'✓' if test['passed'] else '✕'} {test['name']} ({test['cases']} cases)"
+        for age in ("old", "new"):
+            yield f"    {age} {'#' * round(40 * test[age]):<40} {test[age]:.1%}"
+    yield report["summary"]

@@ -1,22 +1,41 @@
-"""A region of HTML whose buttons call back into Python."""
+"""A region of HTML whose buttons call back into Python, and what the tabs share."""
 
-from collections.abc import Callable, Sequence
+import queue
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, TypeVar
 
 import gradio as gr
 
-from ui.pages.render import render
+from engine.errors import FactdeskError
+from engine.readers.files import File
+from storage.accounts import Person
+from ui.pages.render import message, render
+from ui.work.intake import Item
 
 PAGE_SIZE = 15
+PRIVATE = {"api_visibility": "private", "show_progress": "hidden", "concurrency_limit": None}
 Row = TypeVar("Row")
 
+# A button sends its action, its value and the fields of the form that it is in. The focus is put
+# back after the panel is drawn again, so that the keyboard does not lose its place.
 BUTTONS = """
+let acted = false;
+element.tabIndex = -1;
+element.addEventListener('submit', (event) => event.preventDefault());
 element.addEventListener('click', (event) => {
   const button = event.target.closest('button[data-action]');
   if (button && (!button.dataset.confirm || confirm(button.dataset.confirm))) {
-    trigger('click', {action: button.dataset.action, value: button.dataset.value ?? ''});
+    const fields = button.form ? Object.fromEntries(new FormData(button.form)) : {};
+    acted = true;
+    trigger('click', {action: button.dataset.action, value: button.dataset.value ?? '', fields});
   }
 });
+new MutationObserver(() => {
+  if (acted && document.activeElement === document.body) element.focus({preventScroll: true});
+}).observe(element, {childList: true, subtree: true});
+element.addEventListener('focusout', (event) => { if (event.relatedTarget) acted = false; });
 """
 # On a phone the result is below the form, and on a desk this moves nothing.
 BRING_INTO_VIEW = """() => setTimeout(() => {
@@ -45,14 +64,54 @@ def listen(
     **options: Any,
 ) -> Any:
     """An event of the page alone, kept out of Gradio's public API."""
-    defaults = {"api_visibility": "private", "show_progress": "hidden"}
-    return gr.on(list(triggers), action, inputs, outputs, **(defaults | options))
+    return gr.on(list(triggers), action, inputs, outputs, **(PRIVATE | options))
+
+
+def after(event: Any, action: Callable[..., Any], inputs: Any, outputs: Any) -> None:
+    event.then(action, inputs, outputs, **PRIVATE)
+
+
+def caller(request: gr.Request) -> Person:
+    person: Person = request.request.scope["person"]  # type: ignore[union-attr]
+    return person
+
+
+def uploaded(paths: Sequence[str] | None) -> Iterator[Item]:
+    for path in paths or ():
+        if not Path(path).exists():
+            raise FactdeskError(f"{Path(path).name} is no longer here: upload it again.")
+        yield Item(File.at(Path(path)))
+
+
+def discard(paths: Sequence[str] | None) -> None:
+    """An upload is confidential, so it is not left on the disk once it has been read."""
+    for path in paths or ():
+        Path(path).unlink(missing_ok=True)
+
+
+def streamed(work: Callable[[Callable[[str], None]], str]) -> Iterator[str]:
+    """Gives each piece of HTML that the work shows on its way, and last its result or problem."""
+    shown: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(work, shown.put)
+        job.add_done_callback(lambda _: shown.put(None))
+        while (html := shown.get()) is not None:
+            if shown.empty():
+                yield html
+        try:
+            yield job.result()
+        except FactdeskError as error:
+            yield message(error, problem=True)
 
 
 def paged(
-    template: str, query: str, page: int, total: int, rows: Callable[[int, int], Sequence[Row]]
+    template: str,
+    page: int,
+    total: int,
+    rows: Callable[[int, int], Sequence[Row]],
+    **values: object,
 ) -> str:
     """`rows` takes how many to give and how many to skip."""
     page = max(0, min(page, (total - 1) // PAGE_SIZE))
     shown = rows(PAGE_SIZE, page * PAGE_SIZE)
-    return render(template, query=query.strip(), page=page, size=PAGE_SIZE, total=total, rows=shown)
+    return render(template, page=page, size=PAGE_SIZE, total=total, rows=shown, **values)

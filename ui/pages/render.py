@@ -1,12 +1,16 @@
 """Fills the HTML templates. Everything put into them is escaped."""
 
 from functools import cache
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from engine.result import Result
 from engine.text.passages import CONTEXT_CHARACTERS
+from engine.values.dates import spelled
 from ui import wording
+from ui.pages.sketch import sketch
+
+STYLE = Path(__file__).with_name("style.css")
 
 
 @cache
@@ -18,13 +22,15 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals["wording"] = wording
-    templates.filters["percent"] = wording.percent
+    templates.globals |= {"wording": wording, "sketch": sketch, "context": CONTEXT_CHARACTERS}
+    templates.filters |= {"percent": wording.percent, "day": spelled}
+    templates.filters["moment"] = lambda moment: f"{moment.astimezone():%d %b %Y, %H:%M}"
     templates.tests["web_address"] = lambda url: url.lower().startswith(("http://", "https://"))
     return templates
 
 
 def render(template: str, **values: object) -> str:
+    values.setdefault("picture_url", lambda digest: f"/api/pictures/{digest}")
     return _templates().get_template(f"{template}.html").render(**values)
 
 
@@ -32,5 +38,9 @@ def message(*sentences: object, problem: bool = False) -> str:
     return render("message", sentences=sentences, problem=problem)
 
 
-def render_result(result: Result) -> str:
-    return render("result", result=result, context=CONTEXT_CHARACTERS)
+def progress(task: str, done: int, total: int) -> str:
+    return render("progress", task=task, done=done, total=total)
+
+
+def style_sheet() -> str:
+    return STYLE.read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Puts the pages together and serves them on this computer alone."""
+"""Puts the pages together and serves them."""
 
 import os
 import signal
@@ -7,7 +7,6 @@ import sys
 import tempfile
 import threading
 import webbrowser
-from pathlib import Path
 
 import gradio as gr
 import uvicorn
@@ -16,35 +15,56 @@ from fastapi import FastAPI
 from engine.errors import FactdeskError
 from engine.loopback import is_loopback
 from engine.readers.files import MAX_FILE_BYTES
-from ui.commands.terminal import ProgressLine
+from ui.api.app import build_api
 from ui.desk import Desk
-from ui.pages.check import check_page
-from ui.pages.guard import LocalOnly
-from ui.pages.history import history_page
-from ui.pages.library import library_page
-from ui.pages.panel import panel
+from ui.pages.panel import caller, listen, panel
+from ui.pages.render import STYLE, render
 from ui.pages.startup import Startup
+from ui.pages.tabs.article import article_tab
+from ui.pages.tabs.check import check_tab
+from ui.pages.tabs.history import history_tab
+from ui.pages.tabs.library import library_tab
+from ui.pages.tabs.model import model_tab
+from ui.pages.tabs.sheet import sheet_tab
+from ui.pages.tabs.sources import sources_tab
 
 USUAL_PORT = 7860
-MASTHEAD = (
-    '<header class="masthead"><h1>factdesk</h1>'
-    '<p class="quiet">Checks claims against your documents. Nothing leaves this computer.</p>'
-    "</header>"
-)
+UPLOADS_KEPT_SECONDS = 3600
 
 
-def build_app(desk: Desk, startup: Startup) -> FastAPI:
-    with gr.Blocks(title="factdesk", analytics_enabled=False, fill_width=True) as page:
-        panel(MASTHEAD)
+def build_page(desk: Desk, startup: Startup) -> gr.Blocks:
+    sweeping = UPLOADS_KEPT_SECONDS // 4, UPLOADS_KEPT_SECONDS
+    page = gr.Blocks(
+        title="factdesk", analytics_enabled=False, fill_width=True, delete_cache=sweeping
+    )
+    with page:
+        masthead = panel(render("masthead", person=None))
         startup.banner(page)
-        with gr.Tab("Check") as tab:
-            check_page(desk, page, tab)
-        with gr.Tab("Library") as tab:
-            library_page(desk, tab)
-        with gr.Tab("History") as tab:
-            history_page(desk, tab)
-    app = FastAPI(openapi_url=None)
-    app.add_middleware(LocalOnly)
+        with gr.Tabs() as tabs:
+            with gr.Tab("Check") as tab:
+                check_tab(desk, page, tab)
+            with gr.Tab("Article"):
+                article_tab(desk)
+            with gr.Tab("Sheet"):
+                sheet_tab(desk)
+            with gr.Tab("Library") as tab:
+                library_tab(desk, tab)
+            with gr.Tab("History", id="history") as tab:
+                history_tab(desk, page, tabs, tab)
+            with gr.Tab("Model") as tab:
+                model_tab(desk, tab)
+            with gr.Tab("Sources") as tab:
+                sources_tab(desk, tab)
+
+        def greet(request: gr.Request) -> str:
+            return render("masthead", person=caller(request))
+
+        listen([page.load], greet, None, masthead)
+    return page
+
+
+def build_app(desk: Desk, startup: Startup, *, is_exposed: bool) -> FastAPI:
+    app, page = build_api(desk, is_exposed=is_exposed), build_page(desk, startup)
     # The system's own fonts, because Gradio's come from another host.
     theme = gr.themes.Default(
         primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"]
@@ -54,7 +74,7 @@ def build_app(desk: Desk, startup: Startup) -> FastAPI:
         page,
         "/",
         theme=theme,
-        css_paths=Path(__file__).with_name("style.css"),
+        css_paths=STYLE,
         footer_links=[],
         run_history=False,
         ssr_mode=False,
@@ -66,9 +86,9 @@ def build_app(desk: Desk, startup: Startup) -> FastAPI:
 
 
 def serve_desk(desk: Desk, host: str, port: int | None, *, open_browser: bool) -> None:
-    if not is_loopback(host):
+    if not (is_loopback(host) or any(one.is_admin for one in desk.accounts.all())):
         raise FactdeskError(
-            f"The desk has no accounts, so it listens on 127.0.0.1 only, not on {host}."
+            f"To listen on {host} the desk needs accounts: run factdesk accounts add NAME --admin."
         )
     _ = desk.library  # A data folder that cannot be used is reported before the page opens.
     listener = _listen(host, port)
@@ -76,8 +96,8 @@ def serve_desk(desk: Desk, host: str, port: int | None, *, open_browser: bool) -
     # Uploads may be confidential, so they go to a private folder that ends with the desk.
     with tempfile.TemporaryDirectory(prefix="factdesk-", ignore_cleanup_errors=True) as uploads:
         os.environ["GRADIO_TEMP_DIR"] = uploads
-        startup = Startup(desk, ProgressLine())
-        app = build_app(desk, startup)
+        startup = Startup(desk)
+        app = build_app(desk, startup, is_exposed=not is_loopback(host))
         startup.begin()
         print(f"The desk is at {address}. Press Ctrl+C to stop it.", file=sys.stderr, flush=True)
         if open_browser:

@@ -6,7 +6,7 @@ import gradio as gr
 
 from engine.errors import FactdeskError
 from engine.models.hub import DECOMPOSER, EMBEDDER, ENCODER
-from engine.progress import Report
+from engine.types import Claim
 from ui.desk import Desk
 from ui.pages.panel import listen, panel
 from ui.pages.render import render
@@ -15,8 +15,9 @@ MEGABYTES = sum(model.megabytes for model in (EMBEDDER, DECOMPOSER, ENCODER))
 
 
 class Startup:
-    def __init__(self, desk: Desk, report: Report) -> None:
-        self._desk, self._also = desk, report
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._also = desk, desk.models.report
+        desk.models.report = self._report
         self._tasks: dict[str, tuple[int, int]] = {}
         self._loading, self._problem = False, ""
 
@@ -27,8 +28,7 @@ class Startup:
 
     def _load(self) -> None:
         try:
-            self._desk.checker(self._report)
-            self._desk.library.open()
+            self._desk.ready(Claim("Anything"))
         except FactdeskError as error:
             self._problem = str(error)
         finally:

@@ -1,44 +1,124 @@
-"""Checks a file of claims, a result for each line, in order."""
+"""Checks a file of claims, a result for each row, in order."""
 
-from collections.abc import Iterator
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from engine.errors import FactdeskError
 from engine.progress import Report
+from engine.readers.claim_sheets import ClaimSheet, read_claim_sheet
 from engine.readers.claims import claim_from_row
 from engine.readers.fields import by_name
-from engine.readers.files import numbered_lines, parse_json_line
+from engine.readers.files import File, parse_json_line
+from engine.readers.sheets import CSV_SUFFIXES, EXCEL_SUFFIXES
+from engine.result import Result
 from engine.types import Claim, ReasonerChoice
+from storage.accounts import OWNER, Person
 from ui.desk import Desk
+from ui.work.many import Submit, check_all
+from ui.work.sheets import results_sheet
 
-Row = tuple[object, Claim | FactdeskError]
+SHEET_SUFFIXES = (*CSV_SUFFIXES, *EXCEL_SUFFIXES)
+Row = dict[str, Any]
 
 
-def read_batch(path: Path) -> list[Row]:
-    """Each row's id, with its claim or the reason why it cannot be checked."""
-    rows: list[Row] = []
-    for number, line in numbered_lines(path):
-        row_id = None
-        try:
-            row = parse_json_line(line, f"Line {number} of {path.name}")
-            row_id = by_name(row).get("id")
-            rows.append((row_id, claim_from_row(row)))
-        except FactdeskError as error:
-            rows.append((f"line-{number}" if row_id is None else row_id, error))
-    if not rows:
-        raise FactdeskError(f"{path.name} has no claims.")
-    return rows
+@dataclass(frozen=True)
+class Batch:
+    """`folder` is where its pictures are, and `sheet` what it was typed in, if it was."""
+
+    rows: Sequence[Row | FactdeskError]
+    ids: Sequence[object]
+    folder: Path | None
+    sheet: ClaimSheet | None = None
+
+    def claims(self, start: int = 0) -> Iterator[Claim | FactdeskError]:
+        for row in self.rows[start:]:
+            try:
+                yield row if isinstance(row, FactdeskError) else claim_from_row(row, self.folder)
+            except FactdeskError as error:
+                yield error
+
+
+def read_batch(file: File, folder: Path | None = None) -> Batch:
+    if file.suffix in SHEET_SUFFIXES:
+        sheet = read_claim_sheet(file)
+        batch = Batch(sheet.fields, [row["id"] for row in sheet.fields], folder, sheet)
+    else:
+        lines = {number: _parsed(number, line, file.name) for number, line in file.lines()}
+        ids = [row.get("id") if isinstance(row, dict) else f"line-{n}" for n, row in lines.items()]
+        batch = Batch(list(lines.values()), ids, folder)
+    if not batch.rows:
+        raise FactdeskError(f"{file.name} has no claims.")
+    return batch
+
+
+def _parsed(number: int, line: str, name: str) -> Row | FactdeskError:
+    try:
+        return by_name(parse_json_line(line, f"Line {number} of {name}"))
+    except FactdeskError as error:
+        return error
 
 
 def run_batch(
-    desk: Desk, rows: list[Row], choice: ReasonerChoice, report: Report, *, keep: bool = True
-) -> Iterator[dict[str, Any]]:
-    claims = (claim for _, claim in rows if isinstance(claim, Claim))
-    results = desk.check_all(claims, choice, report, keep=keep)
-    for done, (row_id, claim) in enumerate(rows, start=1):
-        if isinstance(claim, Claim):
-            yield next(results).as_json(row_id)
+    desk: Desk,
+    batch: Batch,
+    submit: Submit,
+    choice: ReasonerChoice,
+    report: Report,
+    by: Person = OWNER,
+    *,
+    start: int = 0,
+    keep: bool = True,
+) -> Iterator[Row]:
+    results = check_all(desk, batch.claims(start), submit, choice, by, keep=keep)
+    for place, result in enumerate(results, start):
+        row_id = batch.ids[place]
+        if isinstance(result, Result):
+            yield result.as_json(row_id)
         else:
-            yield {"id": row_id, "error": str(claim)}
-        report("Checking claims", done, len(rows))
+            yield {"id": f"row-{place + 1}" if row_id is None else row_id, "error": str(result)}
+        report("Checking claims", place + 1, len(batch.rows))
+
+
+def write_batch(
+    desk: Desk, claims: Path, out: Path, submit: Submit, choice: ReasonerChoice, report: Report
+) -> tuple[int, int]:
+    """Gives how many rows there were, and how many failed.
+
+    A marker beside `out` stands until the end. While it does, the same command goes on.
+    """
+    batch = read_batch(file := File.at(claims), claims.parent)
+    if out.exists() and out.samefile(claims):
+        raise FactdeskError("--out is the file of claims itself: name another file.")
+    if not out.parent.is_dir():
+        raise FactdeskError(f"There is no folder at {out.parent}.")
+    # Earlier results are overwritten only once the models are there.
+    asked = hashlib.sha256(file.data + f"{choice}{desk.checker().version}".encode()).hexdigest()
+    is_sheet, marker = (
+        out.suffix.lower() in SHEET_SUFFIXES,
+        out.with_name(f".{out.name}.unfinished"),
+    )
+    lines = out.with_name(f".{out.name}.jsonl") if is_sheet else out
+    try:
+        is_resumed = marker.exists() and lines.exists() and marker.read_text() == asked
+        done = lines.read_bytes().rpartition(b"\n")[0].splitlines() if is_resumed else []
+        failed = sum("error" in json.loads(line) for line in done)
+        with lines.open("ab") as written:
+            if lines.is_file():
+                written.truncate(sum(len(line) + 1 for line in done))
+                marker.write_text(asked)
+            for result in run_batch(desk, batch, submit, choice, report, start=len(done)):
+                written.write(json.dumps(result).encode() + b"\n")
+                written.flush()
+                failed += "error" in result
+        if is_sheet:
+            results = [json.loads(line) for line in lines.read_bytes().splitlines()]
+            out.write_bytes(results_sheet(batch.sheet, results, out.suffix.lower()))
+            lines.unlink()
+        marker.unlink(missing_ok=True)
+    except OSError as error:
+        raise FactdeskError(f"{out} cannot be written: {error.strerror}.") from error
+    return len(batch.rows), failed

@@ -1,24 +1,50 @@
-"""The Check page."""
+"""The Check tab."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import gradio as gr
 
-from engine.errors import FactdeskError
+from engine.progress import Watch
 from engine.readers.claims import given_evidence
-from engine.readers.documents import SUFFIXES, read_all
 from engine.readers.fields import clean_text, parse_date
-from engine.types import Claim, ReasonerChoice
+from engine.sources.choices import WIKIPEDIA
+from engine.types import Claim, Part, Passage, ReasonerChoice
 from ui.desk import Desk
-from ui.pages.panel import BRING_INTO_VIEW, listen, panel, text_box
-from ui.pages.render import message, render, render_result
+from ui.pages.panel import BRING_INTO_VIEW, caller, listen, panel, streamed, text_box, uploaded
+from ui.pages.render import message, render
+from ui.pages.results import ResultPanel
 from ui.samples import sample_claims, sample_documents
+from ui.work.intake import add_documents, read_given
+from ui.work.review import remove_documents
 
 REASONERS = [("Automatic", "auto"), ("Graph attention (m-GAT)", "gat"), ("Bottleneck (VIB)", "vib")]
 WAITING = "The verdict will appear here, with the passages behind it."
+WHOLE_LIBRARY = ("The whole library", "")
+# Hands a pasted picture to the upload box of the tab that is open.
+PASTE = """() => document.addEventListener('paste', (event) => {
+  const open = [...document.querySelectorAll('.takes-pastes')].find((box) => box.offsetParent);
+  const input = open?.querySelector('input[type=file]');
+  if (!input || !event.clipboardData.files.length || event.clipboardData.getData('text')) return;
+  const pasted = new DataTransfer();
+  for (const file of event.clipboardData.files) {
+    const name = file.name.replace(/^image\\./, `pasted-${Date.now()}.`);
+    pasted.items.add(new File([file], name, {type: file.type}));
+  }
+  input.files = pasted.files;
+  input.dispatchEvent(new Event('change', {bubbles: true}));
+  event.preventDefault();
+})"""
 
 
-def check_page(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
+def _watching(show: Callable[[str], None]) -> Watch:
+    def watch(parts: Sequence[Part], passages: Sequence[Passage]) -> None:
+        show(render("underway", parts=parts[1:] or parts, passages=passages))
+
+    return watch
+
+
+def check_tab(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
     with gr.Row():
         with gr.Column(scale=2, min_width=300):
             claim = text_box(
@@ -28,6 +54,12 @@ def check_page(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
                 elem_id="claim",
                 autofocus=True,
             )
+            files = gr.File(
+                label="Pictures or files to judge it on (optional). You can paste a picture.",
+                file_count="multiple",
+                elem_id="given",
+                elem_classes=["takes-pastes", "low"],
+            )
             with gr.Accordion("Evidence, speaker and date (optional)", open=False):
                 evidence = text_box(
                     label="Evidence",
@@ -35,70 +67,81 @@ def check_page(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
                     placeholder="Paste the text that should settle it",
                     lines=4,
                 )
-                files = gr.File(
-                    label="Evidence files",
-                    file_count="multiple",
-                    file_types=list(SUFFIXES),
-                    height=120,
-                )
                 also = gr.Checkbox(label="Search the library as well")
                 with gr.Row():
                     speaker = text_box(label="Speaker", placeholder="Who said it", min_width=120)
                     date = text_box(
                         label="Date of the claim", placeholder="YYYY-MM-DD", min_width=120
                     )
+                earlier = gr.Checkbox(label="Leave out evidence published after that date")
+                collection = gr.Dropdown([WHOLE_LIBRARY], value="", label="Search in")
                 reasoner = gr.Radio(REASONERS, value="auto", label="Reasoner")
             button = gr.Button("Check", variant="primary")
-            samples = panel(name="samples")
+            offers = panel(name="samples")
         with gr.Column(scale=3, min_width=300):
-            result = panel(message(WAITING), "result")
+            result = ResultPanel(desk, "result", WAITING)
 
-    def offer() -> str:
-        return render("samples", claims=sample_claims(), loaded=desk.shelf.count(samples=True))
+    def offer(request: gr.Request) -> str:
+        return render(
+            "offers",
+            claims=sample_claims(),
+            samples=len(desk.shelf.ids(sample=True)),
+            is_empty=not desk.shelf.count(),
+            online=desk.choices().switched_on,
+            person=caller(request),
+        )
 
-    def check(
-        text: str,
-        pasted: str,
-        paths: list[str] | None,
-        library: bool,
-        who: str,
-        when: str,
-        choice: str,
-    ) -> Iterator[str]:
-        try:
-            documents, problems = read_all(paths or [], uploads=True)
-            if problems:
-                raise FactdeskError(problems[0])
-            given = [given_evidence(1, pasted)] if pasted.strip() else []
+    def collections() -> gr.Dropdown:
+        return gr.Dropdown([WHOLE_LIBRARY, *((name, name) for name in desk.shelf.collections())])
+
+    def check(form: dict[Any, Any], request: gr.Request) -> Iterator[str]:
+        by = caller(request)
+
+        def work(show: Callable[[str], None]) -> str:
+            show(message("Checking…"))
+            documents, pictures = read_given(desk, uploaded(form[files]))
+            given = [given_evidence(1, form[evidence])] if form[evidence].strip() else []
             asked = Claim(
-                clean_text(text).strip(),
+                clean_text(form[claim]).strip(),
                 (*given, *documents),
-                clean_text(who).strip(),
-                parse_date(when),
-                library,
+                clean_text(form[speaker]).strip(),
+                parse_date(form[date]),
+                form[also],
+                tuple(pictures),
+                form[collection] or "",
+                form[earlier],
             )
-            yield message("Checking…")
-            yield render_result(desk.check(asked, ReasonerChoice(choice)))
-        except FactdeskError as error:
-            yield message(error, problem=True)
+            checked = desk.check(asked, ReasonerChoice(form[reasoner]), by, _watching(show))
+            return result.html(checked, by)
 
-    def use_samples(choice: str, event: gr.EventData) -> Iterator[tuple[object, str, str]]:
-        if event.action == "remove":
-            desk.shelf.remove_samples()
-            yield gr.skip(), offer(), message("The samples are gone from the library.")
-            return
-        yield event.value, offer(), message("Checking…")
-        try:
-            desk.add(sample_documents())
-            shown = render_result(desk.check(Claim(event.value), ReasonerChoice(choice)))
-        except FactdeskError as error:
-            shown = message(error, problem=True)
-        yield gr.skip(), offer(), shown
+        yield from streamed(work)
 
-    form = [claim, evidence, files, also, speaker, date, reasoner]
+    def take_offer(
+        choice: str, request: gr.Request, event: gr.EventData
+    ) -> Iterator[tuple[object, str, str]]:
+        by = caller(request)
+
+        def work(show: Callable[[str], None]) -> str:
+            if event.action == "wikipedia":
+                desk.choose(by, wiki=WIKIPEDIA)
+                return message("Wikipedia is on. You can switch it off under Sources.")
+            if event.action == "remove":
+                remove_documents(desk, desk.shelf.ids(sample=True), by)
+                return message("The samples are gone from the library.")
+            show(message("Checking…"))
+            add_documents(desk, sample_documents())
+            checked = desk.check(Claim(event.value), ReasonerChoice(choice), by, _watching(show))
+            return result.html(checked, by)
+
+        for html in streamed(work):
+            yield event.value or gr.skip(), offer(request), html
+
+    form = {claim, evidence, files, also, speaker, date, earlier, collection, reasoner}
     for done in (
-        listen([button.click, claim.submit], check, form, result),
-        listen([samples.click], use_samples, reasoner, [claim, samples, result]),
+        listen([button.click, claim.submit], check, form, result.view),
+        listen([offers.click], take_offer, reasoner, [claim, offers, result.view]),
     ):
         done.then(None, js=BRING_INTO_VIEW % "result")
-    listen([page.load, tab.select], offer, None, samples)
+    listen([page.load, tab.select], offer, None, offers)
+    listen([page.load, tab.select], collections, None, collection)
+    page.load(None, js=PASTE)

@@ -1,79 +1,131 @@
-"""The Library page."""
+"""The Library tab."""
 
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
+from typing import Any
 
 import gradio as gr
 
 from engine.errors import FactdeskError
-from engine.readers.documents import SUFFIXES, pasted_document, read_all
-from engine.readers.fields import clean_text, parse_date
+from engine.readers.documents import pasted_document
+from engine.readers.fields import clean_text
+from engine.types import Trust
+from storage.library.adding import Added
 from ui.desk import Desk
-from ui.pages.panel import listen, paged, panel, text_box
-from ui.pages.render import message
+from ui.pages.panel import (
+    after,
+    caller,
+    discard,
+    listen,
+    paged,
+    panel,
+    streamed,
+    text_box,
+    uploaded,
+)
+from ui.pages.render import message, progress
+from ui.pages.tabs.check import WHOLE_LIBRARY
+from ui.work.details import Details
+from ui.work.intake import add_documents, add_items, fetch
+from ui.work.review import remove_documents
+
+TRUST = [(trust.value.title(), trust.value) for trust in Trust]
 
 
-def library_page(desk: Desk, tab: gr.Tab) -> None:
+def library_tab(desk: Desk, tab: gr.Tab) -> None:
     with gr.Row():
         with gr.Column(scale=2, min_width=300):
             files = gr.File(
-                label="Text, Markdown or JSONL files",
+                label="PDF, Word, web, e-mail, subtitle, sheet, text or picture files",
                 file_count="multiple",
-                file_types=list(SUFFIXES),
-                height=150,
                 elem_id="uploads",
+                elem_classes=["takes-pastes", "low"],
             )
-            with gr.Accordion("Or paste a document", open=False):
-                title = text_box(label="Title")
-                text = text_box(label="Text", lines=6)
+            with gr.Accordion("Or a folder, an address or pasted text", open=False):
+                folder = gr.File(label="A folder", file_count="directory", elem_classes="low")
+                address = text_box(label="Address", placeholder="https://")
+                text = text_box(label="Text", lines=5)
+            title = text_box(label="Title or caption", placeholder="Optional")
             with gr.Row():
                 source = text_box(label="Source", placeholder="Optional", min_width=120)
                 date = text_box(label="Published on", placeholder="YYYY-MM-DD", min_width=120)
+            group = text_box(label="Collection", placeholder="Optional")
+            trust = gr.Radio(TRUST, value=Trust.ORDINARY.value, label="Trust")
             button = gr.Button("Add to the library", variant="primary")
             outcome = panel(name="added")
         with gr.Column(scale=3, min_width=300):
-            query = text_box(label="Search the library", placeholder="Words in a title or text")
+            with gr.Row():
+                query = text_box(
+                    label="Search the library", placeholder="Words in a title or text", scale=2
+                )
+                within = gr.Dropdown([WHOLE_LIBRARY], value="", label="In", min_width=120)
             shelf = panel(name="documents")
 
-    def listing(words: str, page: int = 0) -> str:
+    def listing(words: str, collection: str, request: gr.Request, page: int = 0) -> str:
+        words, collection = clean_text(words).strip(), collection or ""
+        rows, total = (
+            partial(desk.shelf.listings, words, collection),
+            desk.shelf.count(words, collection),
+        )
         return paged(
-            "library", words, page, desk.shelf.count(words), partial(desk.shelf.listings, words)
+            "library", page, total, rows, query=words or collection, person=caller(request)
         )
 
-    def act(words: str, event: gr.EventData) -> str:
-        if event.action == "page":
-            return listing(words, int(event.value))
-        desk.shelf.remove(event.value)
-        return listing(words)
+    def collections() -> gr.Dropdown:
+        return gr.Dropdown([WHOLE_LIBRARY, *((name, name) for name in desk.shelf.collections())])
 
-    def add(
-        paths: list[str] | None,
-        heading: str,
-        pasted: str,
-        publisher: str,
-        published: str,
-        progress: gr.Progress = gr.Progress(),  # noqa: B008  Gradio looks for this default.
-    ) -> list[object]:
+    def act(words: str, collection: str, request: gr.Request, event: gr.EventData) -> str:
+        said, page = "", int(event.value if event.action == "page" else event.fields.pop("page", 0))
         try:
-            documents, problems = read_all(paths or [], uploads=True)
-            if pasted.strip() or not paths:
-                documents.append(pasted_document(heading, pasted))
-            who, when = clean_text(publisher).strip(), parse_date(published)
-            described = [
-                replace(one, publisher=who or one.publisher, date=when or one.date)
-                for one in documents
-            ]
-            added = desk.add(
-                described, lambda task, done, total: progress(done / (total or 1), task)
-            )
+            if event.action == "remove":
+                remove_documents(desk, [event.value], caller(request))
+            elif event.action == "save":
+                Details(**event.fields | {"trust": Trust(event.fields["trust"])}).edit(
+                    desk, event.value
+                )
+                said = message("Saved.")
         except FactdeskError as error:
-            return [message(error, problem=True), *[gr.skip()] * 5]
-        return [message(added) + message(*problems, problem=True), None, "", "", "", ""]
+            said = message(error, problem=True)
+        return said + listing(words, collection, request, page)
 
-    form = [files, title, text, source, date]
-    adding = listen(
-        [button.click], add, form, [outcome, *form], show_progress="full", show_progress_on=files
-    )
-    listen([tab.select, query.change], listing, query, shelf, trigger_mode="always_last")
-    adding.then(listing, query, shelf, api_visibility="private", show_progress="hidden")
-    listen([shelf.click], act, query, shelf)
+    def add(form: dict[Any, Any]) -> Iterator[list[object]]:
+        paths, finished = [*(form[files] or ()), *(form[folder] or ())], list[Added]()
+
+        def work(show: Callable[[str], None]) -> str:
+            def report(task: str, done: int, total: int) -> None:
+                show(progress(task, done, total))
+
+            report("Adding to the library", 0, 1)
+            typed = [form[field].strip() or None for field in (title, date, source, group)]
+            trusted = Trust(form[trust]) if form[trust] != Trust.ORDINARY else None
+            details = Details(typed[0], typed[1], typed[2], trusted, typed[3])
+            fetched = [fetch(desk, form[address])] if form[address].strip() else []
+            added = add_items(desk, chain(fetched, uploaded(paths)), details, report)
+            if form[text].strip() or not (paths or fetched):
+                added += add_documents(
+                    desk, [pasted_document(form[title], form[text])], details, report
+                )
+            discard(paths)
+            finished.append(added)
+            return message(added) + message(*added.problems, problem=True)
+
+        for html in streamed(work):
+            yield [
+                html,
+                *(
+                    [None, None, "", "", "", "", "", "", "ordinary"]
+                    if finished
+                    else [gr.skip()] * 9
+                ),
+            ]
+
+    form = [files, folder, address, text, title, source, date, group, trust]
+    adding = listen([button.click], add, set(form), [outcome, *form])
+    acting = listen([shelf.click], act, [query, within], shelf)
+    changes = [tab.select, query.change, within.change]
+    listen(changes, listing, [query, within], shelf, trigger_mode="always_last")
+    listen([tab.select], collections, None, within)
+    after(adding, listing, [query, within], shelf)
+    for done in (adding, acting):
+        after(done, collections, None, within)

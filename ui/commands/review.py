@@ -1,0 +1,132 @@
+"""The commands that go back over past checks."""
+
+import re
+import sys
+from typing import Annotated
+
+import typer
+from typer import Argument, Context, Option
+
+from engine.errors import FactdeskError
+from engine.readers.fields import clean_text, parse_date
+from engine.result import PassageMark
+from engine.types import Verdict
+from storage.accounts import OWNER
+from storage.history.checks import Filter, Review
+from ui.commands.options import AsJson
+from ui.commands.terminal import history_line, plain, print_json, result_lines
+from ui.work import exports, review
+
+commands = typer.Typer()
+
+CheckId = Annotated[str, Argument(metavar="ID", help="A check's id, as `history` lists it.")]
+CheckIds = Annotated[list[str], Argument(metavar="ID...", help="Ids, as `history` lists them.")]
+VERDICT_NAMES = ", ".join(Verdict)
+
+
+def _verdict(written: str) -> Verdict | None:
+    name = re.sub("[ -]", "_", written.strip().lower())
+    if name and name not in tuple(Verdict):
+        raise FactdeskError(f'"{written}" is not a verdict: give one of {VERDICT_NAMES}.')
+    return Verdict(name) if name else None
+
+
+@commands.command()
+def history(
+    context: Context,
+    query: Annotated[str, Argument(help="Words in the claim, its speaker or its id.")] = "",
+    verdict: Annotated[str, Option(help=f"The verdict that stands: {VERDICT_NAMES}.")] = "",
+    since: Annotated[str, Option(help="Checked on this day or later.")] = "",
+    until: Annotated[str, Option(help="Checked on this day or earlier.")] = "",
+    min_confidence: Annotated[float, Option(min=0, max=1)] = 0.0,
+    max_confidence: Annotated[float, Option(min=0, max=1)] = 1.0,
+    flag: Annotated[Review | None, Option(case_sensitive=False)] = None,
+    queue: Annotated[bool, Option("--queue", help="Unreviewed checks, least sure first.")] = False,
+    limit: Annotated[int | None, Option(min=1, help="By default 50, or with --json all.")] = None,
+    skip: Annotated[int, Option(min=0, help="Pass over this many first.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """List past checks, newest first."""
+    wanted = Filter(
+        query=clean_text(query),
+        verdict=_verdict(verdict),
+        since=parse_date(since),
+        until=parse_date(until),
+        least=min_confidence,
+        most=max_confidence,
+        review=flag,
+        queue=queue,
+    )
+    results = context.obj.history.search(wanted, limit or (None if as_json else 50), skip)
+    if as_json:
+        print_json([result.as_json() for result in results])
+        return
+    typer.echo("\n".join(map(history_line, results)) or "No checks found.")
+    if (rest := context.obj.history.count(wanted) - skip - len(results)) > 0:
+        typer.echo(f"{rest:,} more: add --skip {skip + len(results)}.", err=True)
+
+
+@commands.command()
+def flag(
+    context: Context,
+    check_id: CheckId,
+    verdict: Annotated[str, Option(help=f"The right verdict: {VERDICT_NAMES}.")] = "",
+    note: Annotated[str | None, Option(help="Why.")] = None,
+    rating: Annotated[
+        str | None, Option(help='The rating to publish, such as "misleading".')
+    ] = None,
+    irrelevant: Annotated[list[str] | None, Option(help="A passage's id, such as e1.")] = None,
+    misread: Annotated[list[str] | None, Option(help="A passage's id, such as e1.")] = None,
+    confirm: Annotated[bool, Option("--confirm", help="The model's verdict is right.")] = False,
+    withdraw: Annotated[bool, Option("--withdraw", help="Take the flag back.")] = False,
+) -> None:
+    """Correct or confirm a check's verdict."""
+    past = context.obj.history.get(check_id := clean_text(check_id))
+    if sum(map(bool, (verdict, confirm, withdraw))) > 1 or not (
+        verdict or confirm or withdraw or past.flag
+    ):
+        raise FactdeskError("Give one of --verdict, --confirm and --withdraw.")
+    marks: dict[str, PassageMark | None] = dict.fromkeys(irrelevant or (), "irrelevant")
+    marks |= dict.fromkeys(misread or (), "misread")
+    if withdraw:
+        result = review.withdraw(context.obj, check_id)
+    else:
+        right = past.verdict if confirm else _verdict(verdict)
+        result = review.flag(context.obj, check_id, OWNER, right, note, rating, marks)
+    typer.echo(history_line(result))
+
+
+@commands.command()
+def again(
+    context: Context,
+    check_id: CheckId,
+    without: Annotated[list[str] | None, Option(help="Leave out this passage, such as e1.")] = None,
+    evidence: Annotated[str, Option(help="Add this passage.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Check a past claim again on today's library and model, and show what changed."""
+    result, changes = review.check_again(
+        context.obj, clean_text(check_id), OWNER, without or (), evidence
+    )
+    if as_json:
+        print_json(result.as_json() | {"changes": changes})
+    else:
+        typer.echo("\n".join([*map(plain, changes), "", *result_lines(result)]))
+
+
+@commands.command()
+def delete(context: Context, ids: CheckIds) -> None:
+    """Delete checks, with their flags and pictures."""
+    review.delete_checks(context.obj, [*map(clean_text, ids)], OWNER)
+
+
+@commands.command()
+def export(
+    context: Context,
+    ids: CheckIds,
+    form: Annotated[exports.Format, Option("--format", case_sensitive=False)] = exports.Format.HTML,
+    url: Annotated[str, Option(help="For ClaimReview: where it will be published.")] = "",
+) -> None:
+    """Write checks to standard output as a report, ClaimReview, CSV or JSON."""
+    written = exports.export(context.obj, [*map(clean_text, ids)], form, clean_text(url))
+    sys.stdout.buffer.write(written.encode())
