@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+MEDIAWIKI, POSTGRESQL = Path("/usr/share/mediawiki"), Path("/usr/lib/postgresql")
 CHECKS = {
     "test": [["pytest"]],
     "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
@@ -44,15 +45,21 @@ def install(extra: str) -> None:
     stamp.write_text(wanted)
 
 
-def install_browser() -> None:
-    """The page's tests need Chromium: the system's, else Debian's, else Playwright's."""
-    if any(map(shutil.which, BROWSERS)):
-        return
-    if shutil.which("apt-get") and os.geteuid() == 0:
+def install_programs() -> None:
+    """As root on Debian, all that the tests run. Elsewhere a test without its server skips."""
+    present = {
+        "chromium": any(map(shutil.which, BROWSERS)),
+        "mediawiki php-cli php-sqlite3": MEDIAWIKI.is_dir() and shutil.which("php"),
+        "postgresql": any(POSTGRESQL.glob("*/bin/initdb")),
+    }
+    missing = [
+        name for names, is_there in present.items() if not is_there for name in names.split()
+    ]
+    if missing and shutil.which("apt-get") and os.geteuid() == 0:
         subprocess.call(["apt-get", "update", "-qq"])
-        if subprocess.call(["apt-get", "install", "-y", "-qq", "chromium"]) == 0:
-            return
-    run("playwright", "install", "chromium")
+        subprocess.call(["apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing])
+    if not any(map(shutil.which, BROWSERS)):
+        run("playwright", "install", "chromium")
 
 
 def main() -> None:
@@ -62,7 +69,7 @@ def main() -> None:
     if task in CHECKS:
         install(task)
         if task == "test":
-            install_browser()
+            install_programs()
         for command in CHECKS[task]:
             run(*command, *rest, folder=ROOT)
     else:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,14 +11,16 @@ from statistics import fmean
 import typer
 
 from benchmarks.common import SEARCHED, TRAINED, UNSEEN, Row, print_table, sample, without_evidence
-from engine.check import Checker, Researcher
+from engine.check import Checker
 from engine.method import Method
+from engine.models.hardware import WORKERS
 from engine.ports import Library
 from engine.readers.claims import claim_from_row
 from engine.reasoning.gat import SUBGRAPHS, GatReasoner
 from engine.reasoning.network import MeanPooling
 from engine.reasoning.panel import Panel, load_panel
 from engine.reasoning.vib import VibReasoner
+from engine.research import Researcher
 from engine.settings import Settings
 from training.data.searched import open_corpus
 from training.evaluation.scores import score
@@ -27,12 +30,14 @@ from ui.commands.terminal import ProgressLine
 
 METHODS = {
     "no decomposition": Method(split=False),
-    "statements as queries": Method(question_share=0),
-    "questions as queries": Method(question_share=1),
+    "a fifth of the question in the query": Method(question_share=0.2, longest_asked=999),
+    "questions as queries": Method(question_share=1, longest_asked=999),
     "no rethinking": Method(keyword=0, relevance=1, utility=0, novelty=0),
     "no relevance": Method(relevance=0, utility=1),
     "no utility": Method(relevance=1, utility=0),
     "no redundancy": Method(novelty=0),
+    "no stopping early": Method(settled=2),
+    "no second search": Method(second_search=False),
 }
 REASONERS: Builders = {
     **{f"m-GAT, no {name} graph": partial(GatReasoner, [name]) for name in SUBGRAPHS},
@@ -58,10 +63,12 @@ def measure(
     for title, trials in groups.items():
         scores = []
         for rows, library in trials:
-            method = replace(researcher.method, ask=library is not None)
+            method = replace(researcher.method, ask=bool(researcher.method.question_share))
             checker = Checker(replace(researcher, method=method), panel, "")
             asked = without_evidence(rows) if library else rows
-            results = [checker.check(claim_from_row(row), library).as_json() for row in asked]
+            with ThreadPoolExecutor(WORKERS) as pool:
+                done = pool.map(partial(checker.check, library=library), map(claim_from_row, asked))
+                results = [one.result.as_json() for one in done]
             scores.append(score(rows, results).figures)
         figures[title] = fmean(one["accuracy"] for one in scores)
         if "ndcg5" in scores[0]:
@@ -99,9 +106,8 @@ def main(data: Path, work: Path, most: int = 140, most_noisy: int = 60) -> None:
         affected = {"library": groups["library"]} if method.split else groups
         table[name] = measure(replace(researcher, method=method), shipped, affected)
     run = Run(settings, data_folders([data]), work, report)
-    panel = train_panel(
-        REASONERS, run.graphs(researcher), run.reasoner_checkpoints(), report, run.seed
-    )
+    blank, labelled = run.graphs(researcher)
+    panel = train_panel(blank, REASONERS, labelled, run.reasoner_checkpoints(), report, run.seed)
     for name in REASONERS:
         table[name] = measure(researcher, replace(panel, best=name), groups | noise)
     print_table((*groups, "nDCG@5", *noise), table)

@@ -5,9 +5,12 @@ import os
 import random
 import subprocess
 import sys
+import tempfile
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from statistics import fmean, median
+from typing import Any, NamedTuple
 
 from training.data.examples import read_rows
 
@@ -39,10 +42,50 @@ def write_rows(path: Path, rows: Iterable[Row]) -> Path:
     return path
 
 
-def factdesk(home: Path, *arguments: object) -> None:
-    command = [str(Path(sys.executable).with_name("factdesk")), *map(str, arguments)]
-    environment = os.environ | {"FACTDESK_HOME": str(home)}
-    subprocess.run(command, env=environment, stdout=sys.stderr, check=True)
+class Ran(NamedTuple):
+    seconds: float
+    megabytes: float
+    printed: str
+    said: str
+
+
+def timed(command: Sequence[object], **settings: str) -> Ran:
+    """With its peak memory, and what it wrote to standard output and standard error."""
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            [*map(str, command)], env=os.environ | settings, stdout=out, stderr=err
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds, process.returncode = time.perf_counter() - started, status
+        out.seek(0)
+        err.seek(0)
+        if status:
+            raise RuntimeError(err.read())
+        return Ran(seconds, usage.ru_maxrss / 1024, out.read(), err.read())
+
+
+def factdesk(home: Path, *arguments: object) -> Ran:
+    return timed([Path(sys.executable).with_name("factdesk"), *arguments], FACTDESK_HOME=str(home))
+
+
+def batch(home: Path, rows: Iterable[Row]) -> list[Row]:
+    home.mkdir(exist_ok=True)
+    factdesk(home, "batch", write_rows(home / "asked.jsonl", rows), "--out", home / "out.jsonl")
+    return read_rows(home / "out.jsonl")
+
+
+def right(rows: Sequence[Row], results: Sequence[Row]) -> float:
+    return fmean(row["label"] == one.get("verdict") for row, one in zip(rows, results, strict=True))
+
+
+def spread(seconds: Sequence[float]) -> dict[str, float]:
+    return {"median_s": median(seconds), "p95_s": sorted(seconds)[len(seconds) * 95 // 100]}
+
+
+def print_figures(figures: Mapping[str, object]) -> None:
+    for name, value in figures.items():
+        print(f"| {name} | {round(value, 3) if isinstance(value, float) else value} |", flush=True)
 
 
 def scored(script: Path, claims: Path, results: Path) -> dict[str, float]:

@@ -7,7 +7,8 @@ from statistics import fmean
 import typer
 
 from benchmarks.common import print_table, sample
-from engine.decompose import decompose, write_split
+from engine.decompose import split_into_parts, with_questions, write_split
+from engine.method import Method
 from engine.progress import silent
 from engine.settings import Settings
 from engine.text import splits
@@ -41,9 +42,11 @@ def main(data: Path, most: int = 500) -> None:
             rows = sample(data / name, most)
             claims = [row["claim"] for row in rows]
             raw = [(claim, write_split(claim, models.writer)) for claim in claims]
-            parts = [
-                decompose(claim, models.writer, models.encoder, models.method) for claim in claims
+            split = [
+                split_into_parts(one, models.writer, models.encoder, models.method)
+                for one in claims
             ]
+            parts = [with_questions(own, models.writer, Method(longest_asked=999)) for own in split]
             kept = [(own[0].statement, [part.statement for part in own[1:]]) for own in parts]
             nearness = [
                 max(

@@ -1,7 +1,12 @@
 import os
+import shutil
 import subprocess
 import sys
+import threading
+import uuid
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -10,12 +15,19 @@ from app import DEFAULTS, QUIET
 
 os.environ.update(DEFAULTS | QUIET)
 
+from benchmarks import servers
 from engine.settings import Settings
-from engine.types import Claim, Document
+from engine.types import Claim, Document, ReasonerChoice
+from run import MEDIAWIKI, POSTGRESQL
 from ui.desk import Desk
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+
+def require(is_installed, program):
+    if not is_installed:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs Debian's {program}")
 
 
 @pytest.fixture(scope="session")
@@ -27,27 +39,98 @@ def loaded(tmp_path_factory):
 
 
 @pytest.fixture
-def desk(loaded, tmp_path, monkeypatch):
-    """A desk with an empty data folder."""
-    desk = Desk(Settings(home=tmp_path / "home"))
-    monkeypatch.setattr(desk, "embedder", loaded.embedder)
-    monkeypatch.setattr(desk, "checker", loaded.checker)
-    return desk
+def open_desk(loaded, tmp_path):
+    """Opens a desk on a folder of this test's, with the models that are loaded already."""
+    desks = []
+
+    def open_desk(folder="home", **settings):
+        desks.append(desk := Desk(Settings(home=tmp_path / folder, **settings)))
+        desk.models = loaded.models
+        return desk
+
+    yield open_desk
+    for desk in (one for one in desks if "database" in vars(one)):
+        desk.database.close()
+
+
+@pytest.fixture
+def desk(open_desk):
+    return open_desk()
+
+
+@pytest.fixture(scope="session")
+def newsroom_servers():
+    require(any(POSTGRESQL.glob("*/bin/initdb")), "postgresql")
+    with servers.postgresql() as database, servers.chroma_server() as chroma:
+        yield database, chroma
+
+
+@pytest.fixture
+def newsroom(newsroom_servers):
+    """The two settings of a newsroom, with an empty database."""
+    import psycopg
+
+    (database, chroma), name = newsroom_servers, f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(f"{database}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return {"database_url": f"{database}/{name}", "chroma_url": chroma}
+
+
+@pytest.fixture(params=["laptop", "newsroom"])
+def store(request, open_desk):
+    """A desk on each back end."""
+    return open_desk(**(request.getfixturevalue("newsroom") if request.param == "newsroom" else {}))
+
+
+@pytest.fixture(scope="session")
+def has_mediawiki():
+    require(MEDIAWIKI.is_dir() and shutil.which("php"), "mediawiki")
 
 
 @pytest.fixture(scope="session")
 def judge(loaded):
     """Checks a claim on evidence, each item a text or a dict of a document's fields."""
 
-    def judge(claim, *evidence, choice=None, **details):
+    def judge(claim, *evidence, choice=ReasonerChoice.AUTO, **details):
         documents = tuple(
             Document(id=f"given-{n}", **(item if isinstance(item, dict) else {"text": item}))
             for n, item in enumerate(evidence)
         )
-        chosen = [choice] if choice else []
-        return loaded.checker().check(Claim(claim, documents, **details), None, *chosen)
+        return loaded.checker().check(Claim(claim, documents, **details), None, choice).result
 
     return judge
+
+
+@pytest.fixture
+def site():
+    """Starts a server on loopback. A route is (status, headers, body), or a function giving one."""
+    started = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.server.requests.append((self.path, self.headers))
+            route = self.server.routes.get(urlsplit(self.path).path, (404, {}, ""))
+            status, headers, body = route() if callable(route) else route
+            self.send_response(status)
+            for name, value in ({"Content-Type": "text/html"} | headers).items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body.encode() if isinstance(body, str) else body)
+
+        def log_message(self, *_):
+            pass
+
+    def start(routes):
+        started.append(server := ThreadingHTTPServer(("127.0.0.1", 0), Handler))
+        server.routes, server.requests, server.host = routes, [], f"127.0.0.1:{server.server_port}"
+        server.url = f"http://{server.host}"
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        return server
+
+    yield start
+    for server in started:
+        server.shutdown()
+        server.server_close()
 
 
 @pytest.fixture(scope="session")
@@ -59,11 +142,14 @@ def program():
 def factdesk(program, tmp_path):
     """Runs the installed command in a scratch folder, on the data folder of `desk`."""
 
-    def run(*arguments, **environment):
+    def run(*arguments, typed=None, before=None, **environment):
         return subprocess.run(
             [program, *map(str, arguments)],
             cwd=tmp_path,
             env=os.environ | {"FACTDESK_HOME": str(tmp_path / "home")} | environment,
+            input=typed,
+            preexec_fn=before,
+            start_new_session=True,
             capture_output=True,
             encoding="utf-8",
             timeout=600,

@@ -8,11 +8,13 @@ from torch_geometric.data import Batch
 
 from engine.reasoning.case import Case, Reading
 from engine.reasoning.decide import decide
+from engine.reasoning.drawing import draw as draw_graph
 from engine.reasoning.features import build_graph
+from engine.reasoning.packing import pack, unpack
 from engine.reasoning.panel import Opinion
 from engine.reasoning.trail import write_trail
 from engine.text.pairs import make_pair
-from engine.types import Part, Passage, Source
+from engine.types import Claim, Part, Passage, Source
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -35,7 +37,7 @@ def random_case(draw):
         )
         for part, group in groups
     ]
-    return Case(parts, readings)
+    return Case(parts, readings, draw.normal(size=384).astype("f"))
 
 
 @settings(max_examples=600)
@@ -46,9 +48,13 @@ def test_any_opinion_gives_a_verdict_that_its_trail_bears_out(seed):
         draw.dirichlet([0.3] * 4),
         draw.dirichlet([1, 0.3, 0.3, 0.1], len(case.parts)),
         draw.dirichlet([0.3, 0.2, 0.8], len(case.readings)),
+        draw.random(len(case.readings)),
+        draw.random(len(case.nodes) * (len(case.nodes) - 1)),
     )
     decision = decide(case, opinion)
-    parts, evidence = write_trail(case, decision, {})
+    parts, evidence, ids = write_trail(Claim("A claim."), case, decision, {})
+    drawing = draw_graph(case, opinion, ids)
+    assert {one for node in drawing.nodes for one in node} == {one.id for one in evidence}
     verdicts = {part.verdict for part in parts}
     needs = {
         "supported": {"supports"},
@@ -71,8 +77,18 @@ def test_any_opinion_gives_a_verdict_that_its_trail_bears_out(seed):
 @given(seeds, st.sampled_from(["gat", "vib"]))
 def test_graphs_in_a_batch_do_not_touch(loaded, seed, name):
     draw, panel = np.random.default_rng(seed), loaded.checker().panel
-    graphs = [build_graph(random_case(draw)) for _ in range(3)]
+    graphs = [build_graph(random_case(draw), panel.summaries) for _ in range(3)]
     together = panel.logits(Batch.from_data_list(graphs), name)
     for head in ("claim", "parts", "stances"):
         alone = torch.cat([getattr(panel.logits(graph, name), head) for graph in graphs])
         assert torch.allclose(getattr(together, head), alone, atol=1e-3)
+
+
+@settings(max_examples=25)
+@given(seeds)
+def test_graphs_are_whole_after_packing(loaded, seed):
+    draw, summaries = np.random.default_rng(seed), loaded.checker().panel.summaries
+    graphs = [build_graph(random_case(draw), summaries) for _ in range(3)]
+    for graph, back in zip(graphs, unpack(pack(graphs)), strict=True):
+        for key in set(graph.keys()) - {"num_nodes"}:
+            assert torch.allclose(graph[key], back[key], rtol=1e-3, atol=1e-3), key

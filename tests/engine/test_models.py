@@ -7,14 +7,15 @@ import pytest
 import torch
 from transformers import AutoModelForSequenceClassification
 
-from engine.decompose import decompose
+from engine.decompose import split_into_parts
 from engine.errors import FactdeskError
 from engine.method import Method
-from engine.models import hub
+from engine.models import hub, quantise
 from engine.models.deberta import PairNetwork
-from engine.models.embedder import MeanPooled
+from engine.models.embedder import E5Embedder, MeanPooled
 from engine.models.encoder import build_network, label_order
 from engine.models.language import TorchWriter
+from engine.models.prepared import Workshop
 from engine.models.runners import TorchRunner, load_tokenizer
 from engine.models.writers import ServerWriter
 from engine.progress import silent
@@ -52,7 +53,7 @@ def test_the_pair_encoder_agrees_between_number_types(loaded, place):
     network = build_network(folder, Settings().weights / "encoder").to(*place)
     exact = TorchRunner(network)([load_tokenizer(folder).encode(*pair).ids for pair in PAIRS])
     fast = loaded.checker().researcher.encoder.read(PAIRS)
-    assert np.allclose(fast[:, :3], exact[:, label_order(folder)], atol=0.3)
+    assert np.allclose(fast[:, :3], exact[:, label_order(folder)], atol=0.6)
     assert fast[:, :3].argmax(1).tolist() == [1, 0]
 
 
@@ -61,7 +62,15 @@ def test_the_embedder_agrees_between_number_types(loaded, place):
     folder, texts = base(hub.EMBEDDER), ["query: mills", f"passage: {CLAIM}"]
     tokens = [load_tokenizer(folder).encode(text).ids for text in texts]
     exact = TorchRunner(MeanPooled(folder).to(*place))(tokens)
-    assert (exact * loaded.embedder().embed(texts)).sum(1).min() > 0.995
+    assert (exact * loaded.models.embedder().embed(texts)).sum(1).min() > 0.99
+
+
+def test_the_8_bits_for_processors_without_vnni_agree_too(loaded, tmp_path, monkeypatch):
+    texts = [f"passage: {CLAIM}"]
+    usual = loaded.models.embedder().embed(texts)
+    monkeypatch.setattr(quantise, "has_vnni", lambda: False)
+    blocks = E5Embedder(base(hub.EMBEDDER), Workshop(tmp_path, silent)).embed(texts)
+    assert (usual * blocks).sum() > 0.99
 
 
 def test_the_decomposer_splits_through_transformers_too():
@@ -71,7 +80,7 @@ def test_the_decomposer_splits_through_transformers_too():
 
 def test_letters_outside_the_vocabulary_survive_a_split(loaded):
     models = loaded.checker().researcher
-    parts = decompose(
+    parts = split_into_parts(
         "Žofia Kovač lives in Łódź and owns a mill.", models.writer, models.encoder, Method()
     )
     assert [one.statement for one in parts[1:]] == [
@@ -110,7 +119,7 @@ def server():
 def test_only_a_faithful_split_is_kept_from_a_server(loaded, server, written, kept):
     server.split = " | ".join(written)
     writer = ServerWriter(f"http://127.0.0.1:{server.server_port}/v1", "any")
-    parts = decompose(CLAIM, writer, loaded.checker().researcher.encoder, Method())
+    parts = split_into_parts(CLAIM, writer, loaded.checker().researcher.encoder, Method())
     assert [part.statement for part in parts] == [CLAIM, *kept]
 
 

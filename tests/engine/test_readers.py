@@ -7,11 +7,15 @@ from hypothesis import strategies as st
 
 from engine.errors import FactdeskError
 from engine.readers.claims import claim_from_row
-from engine.readers.documents import read_all, read_documents
+from engine.readers.documents import read_file
 from engine.readers.fields import parse_date
-from engine.readers.files import read_text
+from engine.readers.files import File
 
 TEXT = "The café’s fare is £3.\n\nIt rose — by “half”."
+
+
+def read_documents(path):
+    return read_file(File.at(path), "id", None).documents
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -26,7 +30,7 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, newline):
 def test_short_texts_are_never_misread(tmp_path_factory, text, encoding):
     (path := tmp_path_factory.getbasetemp() / "short.txt").write_bytes(text.encode(encoding))
     assume(encoding == "utf-8" or "\ufffd" in path.read_text("utf-8", errors="replace"))
-    assert read_text(path) == text
+    assert File.at(path).text() == text
 
 
 def test_markdown_gives_its_title_date_and_source(tmp_path):
@@ -40,14 +44,6 @@ def test_markdown_gives_its_title_date_and_source(tmp_path):
         "Port",
         "Up.",
     )
-
-
-def test_namesakes_in_two_folders_are_two_documents(tmp_path):
-    for folder in "ab":
-        (tmp_path / folder).mkdir()
-        (tmp_path / folder / "notes.txt").write_text(f"From {folder}.")
-    documents, problems = read_all([str(tmp_path)])
-    assert (len({one.id for one in documents}), problems) == (2, [])
 
 
 def test_a_corpus_keeps_its_ids_and_kinds(tmp_path):
@@ -65,7 +61,7 @@ def test_a_corpus_keeps_its_ids_and_kinds(tmp_path):
     [
         ("a.txt", b" \n", "has no text"),
         ("a.txt", bytes(range(256)), "not a text file"),
-        ("a.pdf", b"%PDF", "not plain text"),
+        ("a.xls", b"", "save it as .xlsx"),
         ("a.jsonl", b'{"text": "x"}\n{oops', "Line 2"),
         ("a.jsonl", b'{"id": 1, "text": "x"}\n{"id": 1, "text": "y"}', "line 2 .* earlier line"),
         ("a.jsonl", b'{"claim": "x"}', 'no "text"'),

@@ -109,3 +109,8 @@ def test_the_order_of_the_evidence_does_not_matter(judge):
         judge("The Quarle dock has nine cranes.", *order) for order in permutations(evidence)
     ]
     assert all(one.probabilities == results[0].probabilities for one in results)
+
+
+def test_an_open_question_gets_no_verdict(judge):
+    result = judge("When did the Quarle dock open?", "The Quarle dock opened in 1911.")
+    assert result.verdict == "not_enough_evidence"

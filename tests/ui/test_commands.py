@@ -1,12 +1,18 @@
+import csv
+import io
 import json
 import socket
 import subprocess
 import sys
 from pathlib import Path
 
+import openpyxl
 import pytest
 
-from engine.types import Claim
+from engine.progress import silent
+from engine.types import Claim, ReasonerChoice
+from ui.work.batch import write_batch
+from ui.work.many import in_threads
 
 ROOT = Path(__file__).parents[2]
 CORPUS = [
@@ -70,7 +76,11 @@ def test_add_batch_history_and_evaluate(loaded, factdesk, tmp_path):
         (["check", "It rained.", "--file", "gone.txt"], "no file at gone.txt"),
         (["check", "It rained.", "--date", "03/04/2024"], "two ways"),
         (["batch", "gone.jsonl", "--out", "out.jsonl"], "no file at gone.jsonl"),
-        (["serve", "--host", "0.0.0.0"], "127.0.0.1 only"),
+        (["serve", "--host", "0.0.0.0"], "needs accounts"),
+        (["check", "It rained.", "--image", "gone.png"], "no file at gone.png"),
+        (["flag", "gone", "--verdict", "refuted"], "no check with the id"),
+        (["models", "use", "v9"], "no model version"),
+        (["restore", "gone.backup"], "No such file"),
     ],
 )
 def test_bad_input_gets_one_sentence(factdesk, arguments, cause):
@@ -104,10 +114,74 @@ def test_a_check_opens_no_connection_once_the_models_are_there(loaded, factdesk,
     assert "\x1b" not in done.stdout
 
 
-def test_history_imports_no_model(factdesk):
-    done = factdesk("history", PYTHONPROFILEIMPORTTIME="1")
-    assert done.stdout == "No checks found.\n"
-    assert "torch" not in done.stderr
+def test_flags_and_exports_lead_with_the_person_and_import_no_model(desk, factdesk):
+    check_id = desk.check(Claim("=1+1 it rained </script>")).check_id
+
+    def run(*arguments):
+        done = factdesk(*arguments, PYTHONPROFILEIMPORTTIME="1")
+        assert (done.returncode, "torch" in done.stderr) == (0, False)
+        return done.stdout
+
+    run("--help")
+    assert "no person has confirmed" in run("export", check_id, "--format", "csv")
+    run("flag", check_id, "--verdict", "Refuted", "--note", "@dry", "--rating", "Misleading")
+    assert "Refuted (corrected from Not enough evidence" in run("history")
+    (row,) = csv.DictReader(io.StringIO(run("export", check_id, "--format", "csv")))
+    assert (row["claim"][:2], row["note"]) == ("'=", "'@dry")
+    assert (row["verdict"], row["model_verdict"]) == ("refuted", "not_enough_evidence")
+    markup = run("export", check_id, "--format", "claimreview")
+    assert json.loads(markup)["reviewRating"]["alternateName"] == "Misleading"
+    assert "</script>" not in markup + run("export", check_id, "--format", "html")
+    run("flag", check_id, "--withdraw")
+    assert json.loads(run("export", check_id, "--format", "json"))[0]["flag"] is None
+
+
+def test_a_sheet_of_claims_comes_back_with_its_verdicts(loaded, factdesk, tmp_path):
+    (tmp_path / "claims.csv").write_text(
+        "To check\n\nOwner;Statement;Evidence\n=A1;It rained, hard.;It rained hard.\nBo;;Nothing\n"
+    )
+    assert factdesk("batch", "claims.csv", "--out", "out.xlsx").returncode == 0
+    header, first, second = openpyxl.load_workbook(tmp_path / "out.xlsx").active.rows
+    assert [cell.value for cell in header[:4]] == ["Owner", "Statement", "Evidence", "verdict"]
+    assert (first[0].value, first[0].data_type, first[3].value) == ("=A1", "s", "supported")
+    assert "claim is empty" in second[-1].value
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["claims.csv", "home", "out.xlsx"]
+
+
+def test_a_stopped_batch_goes_on_and_a_finished_one_starts_afresh(desk, tmp_path):
+    write_lines(
+        claims := tmp_path / "claims.jsonl", [{"id": n, "claim": "It rained."} for n in range(5)]
+    )
+
+    def run(report):
+        with in_threads(desk) as submit:
+            write_batch(desk, claims, tmp_path / "out", submit, ReasonerChoice.AUTO, report)
+
+    def stop(task, done, total):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run(stop)
+    with (tmp_path / "out").open("a") as out:
+        out.write('{"id": 2, "half a li')
+    for checks in (5, 10):
+        run(silent)
+        lines = (tmp_path / "out").read_text().splitlines()
+        assert ([json.loads(line)["id"] for line in lines], desk.history.count()) == (
+            [*range(5)],
+            checks,
+        )
+
+
+def test_an_article_gives_each_claim_with_its_sentence(loaded, factdesk, tmp_path):
+    (tmp_path / "draft.txt").write_text(
+        "Mia Voss took office in 2019. She earns £90,000 a year. Why?"
+    )
+    results = json.loads(factdesk("article", "draft.txt", "--json").stdout)
+    assert [(one["sentence"], one["claim"]) for one in results[1:]] == [
+        ("She earns £90,000 a year.", "Mia Voss earns £90,000 a year.")
+    ]
 
 
 def test_the_wheel_alone_checks_a_claim(loaded, factdesk, tmp_path):
@@ -118,3 +192,4 @@ def test_the_wheel_alone_checks_a_claim(loaded, factdesk, tmp_path):
     assert json.loads(done.stdout)["verdict"] == "supported"
     assert str(tmp_path / "site" / "engine" / "check.py") in done.stderr
     assert (tmp_path / "site" / "ui" / "pages" / "templates" / "result.html").is_file()
+    assert (tmp_path / "site" / "engine" / "weights" / "rehearsed.graphs").is_file()

@@ -1,33 +1,37 @@
-import os
-import re
+import base64
 import shutil
-import subprocess
 
 import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.screenshots import post, saved
+from benchmarks.servers import desk_server
+from engine.settings import Settings
 from run import BROWSERS
+from storage.accounts import OWNER
+from tests.making import flag_by_a_house_rule
+from ui.desk import Desk
 
 HOSTILE = '<img src=x onerror="window.hacked=1"> ${window.hacked=1} {{7*7}}'
 
 
 @pytest.fixture(scope="module")
-def address(loaded, program, tmp_path_factory):
-    environment = os.environ | {"FACTDESK_HOME": str(tmp_path_factory.mktemp("desk"))}
-    command = [program, "serve", "--no-browser", "--port", "0"]
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            yield next(
-                m[0] for line in server.stderr if (m := re.search(r"http://[\d.]+:\d+", line))
-            )
-        finally:
-            server.terminate()
+def served(loaded, tmp_path_factory):
+    desk = Desk(Settings(home=tmp_path_factory.mktemp("desk")))
+    desk.models = loaded.models
+    return desk
+
+
+@pytest.fixture(scope="module")
+def address(served):
+    with desk_server(served.home) as (address, _):
+        yield address
 
 
 @pytest.fixture
 def page(address):
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=next(filter(None, map(shutil.which, BROWSERS)), None)
@@ -40,8 +44,15 @@ def page(address):
         assert [url for url in requests if not url.startswith((address, "data:", "blob:"))] == []
 
 
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    page.wait_for_timeout(
+        500
+    )  # Gradio builds a tab when it is first opened, and resets its fields.
+
+
 def check(page, claim):
-    page.get_by_role("tab", name="Check").click()
+    open_tab(page, "Check")
     page.get_by_label("Claim", exact=True).fill(claim)
     page.get_by_role("button", name="Check", exact=True).click()
     return page.locator("#result")
@@ -66,7 +77,7 @@ def test_samples_come_in_one_click_and_go_in_one(page):
 def test_from_an_upload_to_a_verdict_and_the_history(page, tmp_path):
     expect(check(page, " ").get_by_role("alert")).to_contain_text("The claim is empty")
     (upload := tmp_path / "port.md").write_text("# Port report\n\nThe Quarle dock has two cranes.")
-    page.get_by_role("tab", name="Library").click()
+    open_tab(page, "Library")
     page.locator("#uploads input[type=file]").set_input_files(upload)
     expect(page.locator("#uploads .file-preview")).to_be_visible()
     page.get_by_role("button", name="Add to the library").click()
@@ -75,12 +86,18 @@ def test_from_an_upload_to_a_verdict_and_the_history(page, tmp_path):
         "Supported"
     )
 
-    page.get_by_role("tab", name="Library").click()
+    open_tab(page, "Library")
     page.on("dialog", lambda dialog: dialog.accept())
-    page.locator(".document", has_text="Port report").get_by_role("button", name="Remove").click()
+    document = page.locator(".document", has_text="Port report")
+    document.get_by_text("Edit or remove").click()
+    document.get_by_label("Trust").select_option("primary")
+    document.get_by_role("button", name="Save").click()
+    expect(document).to_contain_text("Primary source")
+    document.get_by_text("Edit or remove").click()
+    document.get_by_role("button", name="Remove").click()
     expect(page.locator("#documents")).not_to_contain_text("Port report")
 
-    page.get_by_role("tab", name="History").click()
+    open_tab(page, "History")
     page.get_by_label("Search past checks").fill("quarle cranes")
     expect(page.locator("#checks button.row")).to_have_count(1)
     page.locator("#checks button.row").click()
@@ -102,8 +119,118 @@ def test_a_users_text_stays_text(page):
 
 
 @pytest.mark.parametrize(
-    "headers", [{"Host": "rebound.example"}, {"Origin": "http://other.example"}]
+    "headers",
+    [
+        {"Host": "rebound.example"},
+        {"Origin": "http://other.example"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ],
 )
 def test_other_web_pages_are_turned_away(address, headers):
     assert httpx.get(f"{address}/config", trust_env=False).status_code == 200
     assert httpx.get(f"{address}/config", headers=headers, trust_env=False).status_code == 403
+
+
+def press(page, target, key="Enter"):
+    """Reaches the target with Tab alone."""
+    expect(target).to_be_visible()
+    for _ in range(150):
+        if target.evaluate("one => one === document.activeElement"):
+            return page.keyboard.press(key)
+        page.keyboard.press("Tab")
+    raise AssertionError(f"{target} cannot be reached by keyboard")
+
+
+def test_from_paste_to_flag_retrain_roll_back_and_export_by_keyboard(page, served):
+    def tab(name):
+        press(page, page.get_by_role("tab", name=name))
+
+    claim, result = "The Quarle lifeboat station is short of crew.", page.locator("#result")
+    press(page, page.get_by_role("button", name="Evidence, speaker and date"))
+    press(page, page.get_by_placeholder("Paste the text that should settle it"), "End")
+    page.keyboard.insert_text("The Quarle lifeboat station is on code amber.")
+    press(page, page.get_by_label("Claim", exact=True), "End")
+    page.keyboard.insert_text(claim)
+    page.keyboard.press("Enter")
+    expect(result.locator("h2")).to_contain_text("Not enough evidence")
+
+    press(page, result.get_by_text("The graph that the reasoner used"))
+    press(page, result.locator("svg a[href*=node-0]"))
+    expect(result.locator(".picked:visible blockquote")).to_contain_text("code amber")
+
+    press(page, result.get_by_text("Correct the verdict"))
+    press(page, result.get_by_role("radio", name="Not enough evidence"), "ArrowLeft")
+    page.keyboard.press("ArrowLeft")
+    press(page, result.get_by_label("Note"), "End")
+    page.keyboard.type("Amber means that.")
+    press(page, result.get_by_role("button", name="Save the flag"))
+    expect(result.locator("h2")).to_contain_text("Supported")
+    expect(result.locator("header")).to_contain_text("corrected the model's verdict")
+
+    flag_by_a_house_rule(served, 30)
+    tab("Model")
+    press(page, page.get_by_role("button", name="Retrain"))
+    expect(page.locator(".version").first).to_contain_text("passed the gate", timeout=180_000)
+    expect(page.locator(".version").first).to_contain_text("In use")
+    press(page, page.get_by_role("button", name="Use base"))
+    expect(page.locator(".version").last).to_contain_text("In use")
+
+    tab("Check")
+    with page.expect_download() as download:
+        press(page, result.get_by_role("link", name="Report for an editor"))
+    assert "Amber means that." in download.value.path().read_text(encoding="utf-8")
+    press(page, result.get_by_role("link", name="Link to this check"))
+    expect(page.locator("#past-result .claim")).to_have_text(claim)
+
+
+def test_a_pasted_picture_is_quoted_and_a_passage_can_be_left_out(page):
+    page.evaluate(
+        """(data) => {
+          const clipboardData = new DataTransfer();
+          const bytes = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
+          clipboardData.items.add(new File([bytes], 'image.png', {type: 'image/png'}));
+          document.dispatchEvent(new ClipboardEvent('paste', {clipboardData}));
+        }""",
+        base64.b64encode(saved(post()).data).decode(),
+    )
+    expect(page.locator("#given .file-preview")).to_contain_text("pasted-")
+    result = check(page, "Fares will rise to 5.80.")
+    expect(result.locator("h2")).to_contain_text("Refuted")
+    expect(result.locator(".marked .box").first).to_be_visible()
+    result.get_by_role("button", name="Leave out").first.click()
+    expect(result.locator(".changes")).to_contain_text("changed from Refuted")
+
+
+def test_an_article_and_a_sheet_are_checked(page, tmp_path):
+    open_tab(page, "Article")
+    page.get_by_label("Draft, speech or address").fill(
+        "Mia Voss took office in 2019. She earns £90,000 a year. Why?"
+    )
+    page.get_by_role("button", name="Find and check").click()
+    expect(page.locator("#article button")).to_have_count(2)
+    expect(page.locator("#article .tag")).to_have_text("Question")
+    page.locator("#article button").last.click()
+    expect(page.locator("#article-result .claim")).to_have_text("Mia Voss earns £90,000 a year.")
+
+    (sheet := tmp_path / "claims.csv").write_text("Claim,Evidence\nIt rained.,It rained.")
+    open_tab(page, "Sheet")
+    page.locator("#claims-sheet input[type=file]").set_input_files(sheet)
+    expect(page.locator("#claims-sheet .file-preview")).to_be_visible()
+    page.get_by_role("button", name="Check every row").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="claims-checked.csv").click()
+    assert '"It rained.","supported"' in download.value.path().read_text(encoding="utf-8")
+
+
+def test_wikipedia_is_offered_in_one_click_and_switched_off_in_one(page, served):
+    offer = page.locator("#samples")
+    expect(offer).to_contain_text("go to en.wikipedia.org")
+    offer.get_by_role("button", name="Use Wikipedia").click()
+    try:
+        expect(offer).to_contain_text("is also sent to https://en.wikipedia.org")
+        open_tab(page, "Sources")
+        page.get_by_role("button", name="Switch off").click()
+        expect(page.locator("#sources")).not_to_contain_text("Switch off")
+        assert served.choices().switched_on == {}
+    finally:
+        served.choose(OWNER, wiki="")  # No later check may go to the real one.

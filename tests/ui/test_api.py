@@ -1,0 +1,119 @@
+import base64
+import subprocess
+
+import httpx
+import pytest
+
+from benchmarks.screenshots import post, saved
+from benchmarks.servers import PROGRAMS, desk_server
+from engine.settings import Settings
+from ui.desk import Desk
+
+PASSWORD = "a long test password"
+RAIN = {"claim": "It rained.", "evidence": [{"text": "It rained."}]}
+
+
+@pytest.fixture(scope="module")
+def shared(loaded, tmp_path_factory):
+    desk = Desk(Settings(home=tmp_path_factory.mktemp("shared")))
+    for name in ("editor", "reporter", "forgetful"):
+        desk.accounts.put(name, PASSWORD, is_admin=name == "editor")
+    with desk_server(desk.home) as (address, _):
+        yield desk, address
+
+
+@pytest.fixture
+def client(shared):
+    def client(name=None):
+        desk, address = shared
+        token = {"Authorization": f"Bearer {desk.accounts.new_token(name)}"} if name else {}
+        return httpx.Client(base_url=address, headers=token, timeout=120, trust_env=False)
+
+    return client
+
+
+def test_a_check_is_made_flagged_and_found_under_its_makers_names(client):
+    reporter, editor = client("reporter"), client("editor")
+    sheet = {"file": ("../fines.csv", "Town,Year,Fines\nQuarle,2021,90\nOstby,2021,12")}
+    assert reporter.post("/api/files", files=sheet).json()["new"] == 1
+    made = reporter.post("/api/checks", json={"claim": "Quarle issued 12 fines in 2021."}).json()
+    assert (made["verdict"], made["made_by"], made["evidence"][0]["place"]) == (
+        "refuted",
+        "reporter",
+        "row 2",
+    )
+    editor.put(f"/api/checks/{made['check_id']}/flag", json={"verdict": "conflicting"})
+    (found,) = reporter.get("/api/checks", params={"flag": "corrected"}).json()["results"]
+    assert (found["verdict"], found["flag"]["made_by"]) == ("refuted", "editor")
+    for path in (f"/api/checks/{made['check_id']}", f"/api/documents/{made['documents'][0]}"):
+        statuses = [one.delete(path).status_code for one in (reporter, editor, editor)]
+        assert statuses == [403, 204, 404]
+
+
+def test_a_stranger_gets_nothing_and_no_route_serves_a_path(client, shared):
+    picture, reporter = saved(post()), client("reporter")
+    given = {"name": "p.png", "data": base64.b64encode(picture.data).decode()}
+    made = reporter.post("/api/checks", json=RAIN | {"pictures": [given]}).json()
+    original = f"/api/checks/{made['check_id']}/originals/{picture.digest}"
+    assert reporter.get(original).content == picture.data
+    for path in (original, f"/api/pictures/{picture.digest}", "/api/checks", "/config"):
+        assert client().get(path).status_code == 401
+    assert client().post("/gradio_api/upload").status_code == 401
+    assert client().get("/").headers["location"].startswith("/sign-in")
+    assert reporter.get(f"/gradio_api/file={shared[0].database.path}").status_code == 404
+    assert (
+        reporter.post(
+            "/api/documents", json={"url": f"file://{shared[0].database.path}"}
+        ).status_code
+        == 400
+    )
+    assert (
+        reporter.post(
+            "/api/checks", json=RAIN, headers={"Origin": "http://other.example"}
+        ).status_code
+        == 403
+    )
+
+
+def test_signing_in_is_limited_and_signing_out_ends_the_session(client, shared):
+    browser = client()
+
+    def sign_in(name, password):
+        return browser.post("/sign-in", data={"name": name, "password": password}).status_code
+
+    assert [sign_in("forgetful", word) for word in (*"abcde", PASSWORD)] == [403] * 6
+    assert sign_in("Reporter", PASSWORD) == 303
+    cookie = {"Cookie": f"factdesk={browser.cookies['factdesk']}"}
+    assert client().get("/api/checks", headers=cookie).status_code == 200
+    browser.post("/sign-out")
+    assert client().get("/api/checks", headers=cookie).status_code == 401
+    assert not any(
+        PASSWORD.encode() in path.read_bytes() for path in shared[0].home.glob("*.sqlite*")
+    )
+    assert browser.post("/sign-in", content=bytes(10_001)).status_code == 413
+
+
+def test_the_api_keeps_to_its_description(client, shared, tmp_path):
+    editor = client("editor")
+    # Fuzzed text can spell an address, and nothing here may go beyond loopback.
+    (tmp_path / "hooks.py").write_text(
+        "import schemathesis\n\n"
+        "@schemathesis.hook\n"
+        "def before_call(context, case, kwargs):\n"
+        "    if isinstance(case.body, dict) and isinstance(case.body.get('url'), str):\n"
+        "        case.body['url'] = case.body['url'].replace(':', '')\n"
+    )
+    kinds = ("status_code", "content_type", "response_schema")
+    checks = ",".join(["not_a_server_error", *(f"{kind}_conformance" for kind in kinds)])
+    done = subprocess.run(
+        [
+            PROGRAMS / "schemathesis", "run", f"{shared[1]}/api/openapi.json", "--checks", checks,
+            "--header", f"Authorization: {editor.headers['Authorization']}", "--seed", "1",
+            "--max-examples", "15", "--phases", "coverage,fuzzing", "--request-timeout", "120",
+        ],
+        cwd=tmp_path,
+        env={"SCHEMATHESIS_HOOKS": "hooks", "PYTHONPATH": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )  # fmt: skip
+    assert done.returncode == 0, done.stdout + done.stderr
