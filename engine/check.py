@@ -3,7 +3,6 @@
 import time
 from dataclasses import dataclass, replace
 
-from engine.errors import FactdeskError
 from engine.pictures.evidence import library_picture
 from engine.pictures.likeness import is_a_scene
 from engine.pictures.nodes import picture_readings
@@ -21,7 +20,7 @@ from engine.research import Dossier, Researcher
 from engine.result import Checked, Drawing, LibraryPicture, Result
 from engine.retrieval.admission import admits
 from engine.retrieval.documents import MOST_DOCUMENTS, earlier_checks, rank_documents
-from engine.text.language import is_foreign
+from engine.screening import screen
 from engine.types import Claim, ReasonerChoice
 
 # CLIP's cosine between a photo and its own description is about 0.3, and another's about 0.15.
@@ -44,7 +43,7 @@ class Checker:
         watch: Watch = unwatched,
     ) -> Checked:
         started, models = time.perf_counter(), self.researcher
-        require_english(claim)
+        screen(claim)
         dossier = models.research(claim, library, online, watch)
         case, pictures = dossier.case, dossier.pictures
         statement = case.parts[0].statement
@@ -120,10 +119,3 @@ class Checker:
         )
         merged = [*ranked[:2], *(one.doc_id for one in related), *ranked[2:]]
         return tuple(dict.fromkeys(merged))[:MOST_DOCUMENTS]
-
-
-def require_english(claim: Claim) -> None:
-    if is_foreign(claim.text):
-        raise FactdeskError(
-            "The claim does not seem to be in English, the only language that factdesk reads."
-        )

@@ -22,7 +22,7 @@ def is_same_claim(one: str, other: str, encoder: Encoder) -> bool:
 
 def _values(text: str) -> list[tuple[str, float, bool]]:
     return sorted(
-        (value.text if value.kind == "day" else "", value.number, value.is_bound)
+        (value.text if value.kind == "day" else value.kind, value.number, value.is_bound)
         for value in find_values(text)
     )
 

@@ -127,7 +127,8 @@ class Claim:
     """A claim with evidence is judged on that alone, unless `use_library` is set.
 
     `left_out` holds the texts of passages to pass over, `only_earlier` passes over all that was
-    published after `date`, and `article` is the text that the claim was taken from.
+    published after `date`, and `article` is the text that the claim was taken from. `unread`
+    names the parts of its files that gave no text.
     """
 
     text: str
@@ -140,6 +141,7 @@ class Claim:
     only_earlier: bool = False
     left_out: tuple[str, ...] = ()
     article: str = ""
+    unread: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not any(character.isalnum() for character in self.text):

@@ -65,7 +65,7 @@ def train_panel(
 
 
 def as_judged(graphs: Sequence[Graph], panel: Panel) -> list[Graph]:
-    """Copies whose targets are the panel's own opinions, so that training on them changes little."""
+    """Copies whose targets are the panel's own opinions, so that they teach it nothing new."""
     logits, copies = (
         panel.logits(Batch.from_data_list(graphs), panel.best),
         [one.clone() for one in graphs],

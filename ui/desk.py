@@ -1,5 +1,6 @@
 """The desk: its stores and models, and the check that every interface calls."""
 
+import getpass
 import threading
 import time
 from dataclasses import replace
@@ -10,6 +11,7 @@ from engine.errors import FactdeskError
 from engine.ports import Inquiry
 from engine.progress import Report, Watch, silent, unwatched
 from engine.result import Checked, Result
+from engine.screening import screen
 from engine.settings import Settings
 from engine.sources.choices import Choices, host_of
 from engine.types import Claim, ReasonerChoice
@@ -68,6 +70,10 @@ class Desk:
     def checker(self) -> "Checker":
         return self.models.checker(self.versions.active())
 
+    def operator(self) -> Person:
+        """Whoever runs the command line. On a shared desk they go by their login's name."""
+        return Person(getpass.getuser(), is_admin=True) if self.accounts.all() else OWNER
+
     def choices(self) -> Choices:
         return Choices.model_validate_json(self.database.value("sources") or "{}")
 
@@ -92,6 +98,7 @@ class Desk:
         by: Person = OWNER,
         watch: Watch = unwatched,
     ) -> Result:
+        screen(claim)
         self.ready(claim)
         started = time.perf_counter()
         checked = self.with_precedents(claim, self.judge(claim, choice, watch))

@@ -43,6 +43,11 @@ class Read:
     pictures: list[Picture] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
+    def take(self, other: "Read") -> None:
+        self.documents += other.documents
+        self.pictures += other.pictures
+        self.problems += other.problems
+
 
 def file_id(name: str, origin: bytes) -> str:
     """`origin` is a file's place, so that a changed file replaces itself and no namesake."""
@@ -70,9 +75,7 @@ def read_file(
             inner = read_file(attached, f"{doc_id}/{number + 1}", eyes, report, depth=depth + 1)
         except FactdeskError as error:
             inner = Read(problems=[f"In {file.name}: {error}"])
-        read.documents += inner.documents
-        read.pictures += inner.pictures
-        read.problems += inner.problems
+        read.take(inner)
     if not (read.documents or read.pictures):
         raise FactdeskError(f"{file.name} has no text.")
     return read

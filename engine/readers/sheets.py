@@ -13,6 +13,7 @@ from engine.readers.tables import Sheet
 
 CSV_SUFFIXES, EXCEL_SUFFIXES = (".csv", ".tsv"), (".xlsx", ".xlsm")
 SEPARATORS, NO_SEPARATOR = ",;\t|", "\0"
+UNWORKED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>|</c>)')
 MAX_CELLS = 5_000_000
 SAMPLED_LINES = 200
 
@@ -63,7 +64,13 @@ def _regularity(text: str, separator: str) -> tuple[float, int]:
 def _workbook(file: File) -> list[Sheet]:
     import openpyxl
 
-    file.archive()
+    archive = file.archive()
+    if any(
+        UNWORKED.search(archive.read(name)) for name in archive.namelist() if "worksheets/" in name
+    ):
+        raise FactdeskError(
+            f"{file.name} has formulas without values: open it in Excel and save it."
+        )
     book = openpyxl.load_workbook(io.BytesIO(file.data), data_only=True, keep_links=False)
     sheets = []
     for sheet in (one for one in book.worksheets if one.sheet_state == "visible"):

@@ -17,7 +17,7 @@ def write_notes(
     evidence: Sequence[Evidence],
     foreign: Collection[str],
 ) -> Iterator[str]:
-    yield from decision.notes
+    yield from (*decision.notes, *claim.unread)
     for title in sorted(foreign):
         yield f"A passage of “{title}” is not in English, so it was not read."
     if any(one.trust is Trust.UNRELIABLE for one in evidence):

@@ -26,7 +26,10 @@ def _is_from(article: str, passage: Passage) -> bool:
     """The article itself, or another draft of it, is no evidence for its own claims."""
     own, around = _shingles(article), shingles(passage.before + passage.text + passage.after)
     shared = len(own & around)
-    return shared >= len(own) / 2 or shared >= max(LONG_QUOTATION, len(around) / 2)
+    is_mostly_the_article = shared >= len(around) / 2 and shared >= min(
+        LONG_QUOTATION, len(own) / 2
+    )
+    return is_mostly_the_article or shared >= 0.9 * len(own) > LONG_QUOTATION / 3
 
 
 _shingles = lru_cache(4)(shingles)

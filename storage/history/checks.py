@@ -85,7 +85,7 @@ class History:
         return self._load(_standing().where(checks.c.number.in_(page)).order_by(*order))
 
     def passed_over(self, limit: int) -> list[Result]:
-        """The latest unflagged checks from among the flagged ones, where someone has been looking."""
+        """The latest unflagged checks between flagged ones, where someone has been looking."""
         flagged = select(checks.c.number).where(checks.c.flagged.is_not(None)).subquery()
         ends = (select(end(flagged.c.number)).scalar_subquery() for end in (func.min, func.max))
         among = _standing().where(checks.c.flagged.is_(None), checks.c.number.between(*ends))

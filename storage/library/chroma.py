@@ -26,7 +26,7 @@ class Chroma(Protocol):
 
     def open(self, library: str, *, afresh: bool) -> Collections: ...
 
-    def marker(self) -> str | None: ...
+    def marker(self, library: str) -> str | None: ...
 
     def mark(self, marker: str | None) -> None: ...
 
@@ -76,7 +76,7 @@ class Embedded:
         self._client = chromadb.PersistentClient(self._folder, _quiet())
         return _collections(self._client, "")
 
-    def marker(self) -> str | None:
+    def marker(self, library: str) -> str | None:
         return self._marker.read_text(errors="replace") if self._marker.exists() else None
 
     def mark(self, marker: str | None) -> None:
@@ -111,9 +111,9 @@ class Server:
         self._notes = collections["text"]
         return collections
 
-    def marker(self) -> str | None:
+    def marker(self, library: str) -> str | None:
         if self._notes is None:
-            return None
+            self.open(library, afresh=False)
         notes = self._client.get_collection(self._notes.name, embedding_function=None).metadata
         return (notes or {}).get("position")
 

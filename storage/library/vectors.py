@@ -62,10 +62,7 @@ class VectorIndex:
         )
 
     def rebuild(self) -> None:
-        with self._threads, self._chroma.held():
-            self._chroma.mark(None)
-            self._seen = None
-        self.filled()
+        self._using(lambda: self._catch_up(is_damaged=True))
 
     def _using(self, work: Callable[[], Answer]) -> Answer:
         with self._threads, self._chroma.held():
@@ -82,8 +79,8 @@ class VectorIndex:
 
     def _catch_up(self, is_damaged: bool) -> None:
         now = self._rows.position()
-        marked = None if is_damaged else _parsed(self._chroma.marker())
-        if now == self._seen and (now == marked or not now.last):
+        marked = None if is_damaged else _parsed(self._chroma.marker(now.library))
+        if now == self._seen and not is_damaged and (now == marked or not now.last):
             return
         if not (now.last or marked):  # An empty library needs no index, and so no Chroma.
             self._collections, self._filled, self._seen = {}, [], now

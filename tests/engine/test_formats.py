@@ -167,6 +167,12 @@ def test_excel_cells_read_as_they_are_shown():
     )
 
 
+def test_a_formula_that_was_never_worked_out_is_not_read_as_empty():
+    (book := openpyxl.Workbook()).active.append(["Total", "=1+1"])
+    with pytest.raises(FactdeskError, match="formulas without values"):
+        read("a.xlsx", as_bytes(book.save))
+
+
 def test_a_wide_row_repeats_its_name_in_each_passage():
     years = range(1900, 2020)
     table = f"Town,Code,{','.join(map(str, years))}\nQuarle,Q,{','.join('7' for _ in years)}"

@@ -26,7 +26,7 @@ from storage.accounts import OWNER
 from tests.making import photo
 from ui.work import exports, review
 from ui.work.details import Details
-from ui.work.intake import Item, add_items
+from ui.work.intake import Item, add_items, gather
 
 
 def decoded(picture):
@@ -214,6 +214,17 @@ def test_another_post_in_the_same_style_is_no_copy_and_an_old_notice_refutes_not
     assert desk.check(Claim(claim, pictures=(other,))).pictures[0].copies == ()
     assert desk.check(Claim(claim, pictures=(notice,))).verdict == "supported"
     assert desk.check(Claim(claim)).evidence[0].kind == "picture_text"
+
+
+def test_a_later_publication_of_a_picture_does_not_overwrite_the_first(desk, tmp_path):
+    for name, date in (("first.jpg", "2015-05-03"), ("again.jpg", "2024-06-01")):
+        (tmp_path / name).write_bytes(saved(photo(), name).data)
+        add_items(desk, gather(desk, [str(tmp_path / name)]), Details(date=date))
+    (seen,) = desk.check(Claim("It was so.", pictures=(saved(photo()),))).pictures
+    assert [(one.name, one.date.year) for one in seen.copies] == [
+        ("first.jpg", 2015),
+        ("again.jpg", 2024),
+    ]
 
 
 def test_a_picture_leaves_without_its_place_and_goes_with_its_last_check(store):

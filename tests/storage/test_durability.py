@@ -96,7 +96,7 @@ def test_one_command_copies_a_laptop_to_the_newsroom(desk, newsroom, open_desk, 
     done = factdesk(
         "upload", **{f"FACTDESK_{name.upper()}": value for name, value in newsroom.items()}
     )
-    assert done.stdout == "Copied 1 documents and 1 checks.\n"
+    assert done.stdout == "Copied. Documents: 1. Checks: 1.\n"
     colleague = open_desk("colleague", **newsroom)
     assert colleague.history.search() == [flagged]
     add_documents(colleague, [Document(id="pears", text="Pears ripen late.")])

@@ -75,6 +75,22 @@ def test_a_stranger_gets_nothing_and_no_route_serves_a_path(client, shared):
     )
 
 
+def test_the_page_adds_no_file_from_the_servers_disk(client, shared, tmp_path):
+    (secret := tmp_path / "secret.txt").write_text("The informant is called Zanzibar.")
+    reporter = client("reporter")
+    page = reporter.get("/config").json()
+    (uploads,) = (
+        one["id"] for one in page["components"] if one["props"].get("elem_id") == "uploads"
+    )
+    (adding,) = (one for one in page["dependencies"] if uploads in one["inputs"])
+    values = {one["id"]: one["props"].get("value") for one in page["components"]}
+    values[uploads] = [{"path": str(secret), "meta": {"_type": "gradio.FileData"}}]
+    asked = {"data": [values[one] for one in adding["inputs"]], "fn_index": adding["id"]}
+    reporter.post("/gradio_api/queue/join", json=asked | {"session_hash": "own"}).raise_for_status()
+    assert '"success":false' in reporter.get("/gradio_api/queue/data?session_hash=own").text
+    assert (shared[0].shelf.count("zanzibar"), secret.exists()) == (0, True)
+
+
 def test_signing_in_is_limited_and_signing_out_ends_the_session(client, shared):
     browser = client()
 

@@ -234,3 +234,24 @@ def test_wikipedia_is_offered_in_one_click_and_switched_off_in_one(page, served)
         assert served.choices().switched_on == {}
     finally:
         served.choose(OWNER, wiki="")  # No later check may go to the real one.
+
+
+def test_a_reporter_signs_in_and_cannot_do_what_only_an_admin_may(page, served, address):
+    served.accounts.put("reporter", "a long test password", is_admin=False)
+    try:
+        page.goto(address)
+        page.get_by_label("Name").fill("reporter")
+        page.get_by_label("Password").fill("a long test password")
+        page.keyboard.press("Enter")
+        expect(page.locator("#samples button.row").first).to_be_visible()
+        result = check(page, "It snowed.")
+        expect(result.locator("footer")).to_contain_text("by reporter")
+        result.get_by_role("button", name="Check again").evaluate(
+            "one => one.dataset.action = 'delete'"
+        )
+        result.get_by_role("button", name="Check again").click()
+        expect(result.get_by_role("alert")).to_contain_text("Only an admin")
+        page.get_by_role("button", name="Sign out").click()
+        expect(page.get_by_label("Password")).to_be_visible()
+    finally:
+        served.accounts.remove("reporter")

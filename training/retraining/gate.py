@@ -59,7 +59,7 @@ def fixed_tests(
 
 
 def desk_tests(lessons: Sequence[Lesson], old: Tensor, held_out: Tensor) -> list[Test]:
-    """`held_out` has, for each check, the chances given by a model that was not shown that check."""
+    """`held_out` has, for each check, the chances from a model that was not shown it."""
     labels = torch.tensor([one.label for one in lessons])
     weights = torch.cat([one.graph.weight for one in lessons])
     corrected = torch.tensor([one.is_correction for one in lessons])

@@ -72,7 +72,7 @@ def restore(
     desk: Desk = context.obj
     moving.restore(file, desk.database, replace=replace)
     desk.library.index.filled()
-    typer.echo(f"Restored {desk.shelf.count():,} documents and {desk.history.count():,} checks.")
+    typer.echo(f"Restored. Documents: {desk.shelf.count():,}. Checks: {desk.history.count():,}.")
 
 
 @commands.command()
@@ -85,7 +85,7 @@ def upload(context: Context, replace: Replace = False) -> None:
         raise FactdeskError(f"There is no data in {desk.home}.")
     moving.copy_data(Database(desk.home), desk.database, replace=replace)
     desk.library.index.filled()
-    typer.echo(f"Copied {desk.shelf.count():,} documents and {desk.history.count():,} checks.")
+    typer.echo(f"Copied. Documents: {desk.shelf.count():,}. Checks: {desk.history.count():,}.")
 
 
 @commands.command()

@@ -15,7 +15,6 @@ from engine.readers.fields import clean_text, parse_date
 from engine.readers.files import File
 from engine.result import Result
 from engine.types import Claim, ReasonerChoice
-from storage.accounts import OWNER
 from ui.commands.options import AsJson, ClaimDate, Reasoner, Speaker
 from ui.commands.terminal import plain, print_json, result_lines, verdict_label
 from ui.desk import Desk
@@ -45,20 +44,21 @@ def check(
     from ui.work.intake import gather, read_given
 
     desk: Desk = context.obj
-    documents, pictures = read_given(desk, gather(desk, file or []))
-    pictures += [Picture(one.name, one.data) for one in map(File.at, image or [])]
+    read = read_given(desk, gather(desk, file or []))
+    read.pictures += [Picture(one.name, one.data) for one in map(File.at, image or [])]
     pasted = [given_evidence(number, text) for number, text in enumerate(evidence or [], start=1)]
     asked = Claim(
         clean_text(claim).strip(),
-        (*pasted, *documents),
+        (*pasted, *read.documents),
         clean_text(speaker),
         parse_date(date),
         library or bool(collection),
-        tuple(pictures),
+        tuple(read.pictures),
         clean_text(collection),
         only_earlier,
+        unread=tuple(read.problems),
     )
-    result = desk.check(asked, reasoner)
+    result = desk.check(asked, reasoner, desk.operator())
     print_json(result.as_json()) if as_json else typer.echo("\n".join(result_lines(result)))
 
 
@@ -102,7 +102,7 @@ def article(
     desk: Desk = context.obj
     item = fetch(desk, place) if "://" in place else Item(File.at(Path(place)))
     read = read_article(desk, item, speaker, parse_date(date))
-    results, printed = check_article(desk, read, OWNER), []
+    results, printed = check_article(desk, read, desk.operator()), []
     for sentence in read.sentences:
         result = next(results)[1] if sentence.kind == "claim" else None
         if isinstance(result, Result):

@@ -92,7 +92,9 @@ def flag(
         result = review.withdraw(context.obj, check_id)
     else:
         right = past.verdict if confirm else _verdict(verdict)
-        result = review.flag(context.obj, check_id, OWNER, right, note, rating, marks)
+        result = review.flag(
+            context.obj, check_id, context.obj.operator(), right, note, rating, marks
+        )
     typer.echo(history_line(result))
 
 
@@ -106,7 +108,7 @@ def again(
 ) -> None:
     """Check a past claim again on today's library and model, and show what changed."""
     result, changes = review.check_again(
-        context.obj, clean_text(check_id), OWNER, without or (), evidence
+        context.obj, clean_text(check_id), context.obj.operator(), without or (), evidence
     )
     if as_json:
         print_json(result.as_json() | {"changes": changes})

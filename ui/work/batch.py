@@ -110,7 +110,9 @@ def write_batch(
             if lines.is_file():
                 written.truncate(sum(len(line) + 1 for line in done))
                 marker.write_text(asked)
-            for result in run_batch(desk, batch, submit, choice, report, start=len(done)):
+            for result in run_batch(
+                desk, batch, submit, choice, report, desk.operator(), start=len(done)
+            ):
                 written.write(json.dumps(result).encode() + b"\n")
                 written.flush()
                 failed += "error" in result

@@ -51,11 +51,13 @@ def export(desk: Desk, ids: Sequence[str], form: Format, url: str = "") -> str:
 
 
 def _for_outsiders(result: Result) -> Result:
-    """Without the pictures' places, and without other checks, which may be confidential."""
+    """Without the pictures' places, and without what only resembles this check."""
     pictures = [
         one.model_copy(update={"origin": replace(one.origin, gps=None)}) for one in result.pictures
     ]
-    return result.model_copy(update={"pictures": tuple(pictures), "seen_before": ()})
+    return result.model_copy(
+        update={"pictures": tuple(pictures), "seen_before": (), "related_pictures": ()}
+    )
 
 
 def _row(result: Result) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from engine.pictures.evidence import readable
 from engine.pictures.picture import Picture
 from engine.progress import Report, silent
 from engine.readers.blocks import Block, joined
-from engine.readers.documents import Read, fetched_file, file_id, read_file
+from engine.readers.documents import PICTURE_SUFFIXES, Read, fetched_file, file_id, read_file
 from engine.readers.files import File, files_in
 from engine.text.language import is_foreign
 from engine.text.words import shingles
@@ -62,20 +62,14 @@ def read_item(desk: Desk, item: Item, report: Report = silent) -> Read:
     return read_file(item.file, doc_id, desk.models.eyes, report, item.url)
 
 
-def read_given(
-    desk: Desk, items: Iterable[Item | FactdeskError]
-) -> tuple[list[Document], list[Picture]]:
-    """Evidence for one claim. A verdict on half of it would mislead, so any problem stops it."""
-    documents, pictures = list[Document](), list[Picture]()
+def read_given(desk: Desk, items: Iterable[Item | FactdeskError]) -> Read:
+    """Evidence for one claim. A verdict without one of its files would mislead."""
+    given = Read()
     for item in items:
         if isinstance(item, FactdeskError):
             raise item
-        read = read_item(desk, item, desk.models.report)
-        if read.problems:
-            raise FactdeskError(read.problems[0])
-        documents += read.documents
-        pictures += read.pictures
-    return documents, pictures
+        given.take(read_item(desk, item, desk.models.report))
+    return given
 
 
 def add_documents(
@@ -95,12 +89,12 @@ def add_items(
     index: Indexer | None = None,
 ) -> Added:
     """A bad file is named, and keeps no other out."""
-    total, waiting, met = Added(), list[Arrival](), dict[str, str]()
+    total, waiting, met, digests = Added(), list[Arrival](), dict[str, str](), set[str]()
     for item in items:
         try:
             if isinstance(item, FactdeskError):
                 raise item
-            arrivals, remarks = _arrivals(desk, item, details, report, set(met.values()))
+            arrivals, remarks = _arrivals(desk, item, details, report, digests)
             if twin := next(
                 (a for a in arrivals if met.get(a.document.id, a.digest) != a.digest), None
             ):
@@ -112,6 +106,7 @@ def add_items(
             continue
         waiting += [one for one in arrivals if one.document.id not in met]
         met |= {one.document.id: one.digest for one in arrivals}
+        digests.update(one.digest for one in arrivals)
         total += remarks
         size = sum(len(one.document.text) for one in waiting)
         if len(waiting) >= FILES_A_STEP or size >= CHARACTERS_A_STEP:
@@ -136,8 +131,16 @@ def _arrivals(
     digest = hashlib.sha256(file.data).hexdigest()
     holders = desk.shelf.ids(digest=digest)
     is_outdated = desk.shelf.digests([doc_id]).get(doc_id, digest) != digest
-    if (holders or digest in pending) and not is_outdated:
-        for holder in holders:
+    # The same picture under another caption or date is another publication of it.
+    is_republished = (
+        file.suffix in PICTURE_SUFFIXES
+        and doc_id not in holders
+        and (details.title or details.date)
+    )
+    if (holders or digest in pending) and not (is_outdated or is_republished):
+        for holder in (
+            [doc_id] if doc_id in holders and file.suffix in PICTURE_SUFFIXES else holders
+        ):
             details.edit(desk, holder)
         return [], Added(unchanged=len(holders) or 1)
     read = read_item(desk, item, report)

@@ -99,17 +99,18 @@ def check_tab(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
 
         def work(show: Callable[[str], None]) -> str:
             show(message("Checking…"))
-            documents, pictures = read_given(desk, uploaded(form[files]))
+            read = read_given(desk, uploaded(form[files]))
             given = [given_evidence(1, form[evidence])] if form[evidence].strip() else []
             asked = Claim(
                 clean_text(form[claim]).strip(),
-                (*given, *documents),
+                (*given, *read.documents),
                 clean_text(form[speaker]).strip(),
                 parse_date(form[date]),
                 form[also],
-                tuple(pictures),
+                tuple(read.pictures),
                 form[collection] or "",
                 form[earlier],
+                unread=tuple(read.problems),
             )
             checked = desk.check(asked, ReasonerChoice(form[reasoner]), by, _watching(show))
             return result.html(checked, by)
