@@ -32,7 +32,7 @@ def _sheet(name: str, rows: Iterable[Sequence[str]]) -> Sheet:
 
 
 def _csv(file: File) -> Sheet:
-    text = file.text()
+    text = re.sub(r"(?m)^```\w*$", "", file.text())  # As it is pasted from a chat.
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     if hint := re.match(r'"?sep=(.)"?\n', text):  # Excel's way of naming the separator.
         separator, text = hint[1], text[hint.end() :]

@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections import defaultdict
+from unicodedata import normalize
 
 from engine.errors import FactdeskError
 from engine.readers.dating import stated_date
@@ -11,6 +12,7 @@ from engine.readers.tables import Sheet
 NUMBER = re.compile(r"(?P<lead>[-+]?[$€£]? ?)(?P<digits>\d[\d.,' ]*\d)(?P<unit> ?[%$€£]?)")
 ENGLISH = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,2}(?:[' ]\d{3})+)(?:\.\d+)?")
 CONTINENTAL = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+|[1-9]\d{0,2}(?:[' ]\d{3})+)(?:,\d+)?")
+EXPONENT = re.compile(r"-?\d\.\d+[eE][-+]\d\d?")
 NUMERIC_DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?: 0?0:00(?::00)?)?")
 WORDED_DATE = re.compile(
     r"(?:\w+day,? )?(?:\d\d?(?:st|nd|rd|th)?[- ][a-z]{3,9}\.?,?[- ](?:\d{4}|\d\d)"
@@ -35,7 +37,9 @@ def with_plain_numbers(sheet: Sheet, name: str) -> Sheet:
     is_mixed = is_continental and (True, False) in fits
 
     def plain(number: int, cell: str) -> str:
-        if not (found := NUMBER.fullmatch(cell)):
+        if EXPONENT.fullmatch(cell):
+            return f"{float(cell):.15g}"
+        if not (found := NUMBER.fullmatch(normalize("NFKC", cell))):
             return cell
         digits = found["digits"]
         english, continental = ENGLISH.fullmatch(digits), CONTINENTAL.fullmatch(digits)

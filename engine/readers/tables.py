@@ -12,6 +12,19 @@ Row = tuple[int, Sequence[str]]
 
 FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+$€£]?\d[\d,.]*%?")
 UNNAMED_SHEET = re.compile(r"(?:sheet|table|tabelle|feuil|hoja|data)? ?\d{0,2}", re.I)
+BARE_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+UNIT = re.compile(
+    r"[(\[].*[)\]]|[$€£]?(?:%|k|m|bn|'?000s?)?|(?:in )?(?:thousand|million|billion)s?"
+    r"|k[gm]|tonnes|EUR|USD|GBP|units|count|number|percent",
+    re.I,
+)
+_NOT_A_RATE = r"(?<!per )"
+SCALES = {
+    rf"{_NOT_A_RATE}\bthousands?\b|(?<![\d,])(?<!\d )['’]?000s?\b|[$€£] ?k\b": " thousand",
+    rf"{_NOT_A_RATE}\bmillions?\b|[$€£] ?m\b": " million",
+    rf"{_NOT_A_RATE}\bbillions?\b|\bbn\b": " billion",
+    r"%|\bper ?cent(?:age)?\b(?! point)": "%",
+}
 SAMPLED_ROWS, KEY_CELLS = 50, 2
 
 
@@ -34,10 +47,23 @@ def table_blocks(sheet: Sheet, *, is_one_of_many: bool = False) -> Iterator[Bloc
         if list(cells) == list(rows[first][1]) and headers:
             continue  # The header again, as at the top of each printed page.
         named = zip([*headers, *[""] * len(cells)], cells, strict=False)
-        said = [f"{header}: {cell}" if header else cell for header, cell in named if cell]
+        said = [
+            f"{header}: {_in_full(header, cell)}" if header else cell
+            for header, cell in named
+            if cell
+        ]
         for text in _within_a_passage([f"Sheet: {sheet.name}"] * says_something + said):
             is_short = len(text) <= 2 * LONGEST_CHARACTERS
             yield Block(text, f"{prefix}row {number}", is_row=is_short)
+
+
+def _in_full(header: str, cell: str) -> str:
+    """Under "Sales (£m)", 4 is £4 million. Read as 4, it would refute a true claim."""
+    if not BARE_NUMBER.fullmatch(cell):
+        return cell
+    currency = re.search("[$€£]", header)
+    scale = next((word for pattern, word in SCALES.items() if re.search(pattern, header, re.I)), "")
+    return f"{currency[0] if currency else ''}{cell}{scale}"
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -57,12 +83,14 @@ def _header_place(rows: Sequence[Row]) -> int:
 
 
 def _headers(rows: Sequence[Row]) -> tuple[list[str], Sequence[Row]]:
-    """Where merged cells repeat a header, the row below tells their columns apart."""
+    """The row below belongs to the header if it gives units, or tells merged columns apart."""
     if len(rows) < 2 or any(FIGURE.fullmatch(cell) for cell in rows[0][1]):
         return [], rows
     top, below = rows[0][1], rows[1][1]
     repeats = len(set(filter(None, top))) < len([*filter(None, top)])
-    if repeats and len(rows) > 2 and not any(FIGURE.fullmatch(cell) for cell in below):
+    is_units = all(not cell or cell == "-" or UNIT.fullmatch(cell) for cell in below)
+    if (repeats or is_units) and len(rows) > 2 and not any(map(FIGURE.fullmatch, below)):
+        below = [cell.strip("-") for cell in below]
         pairs = zip(top, [*below, *[""] * len(top)], strict=False)
         return [" ".join(dict.fromkeys(filter(None, pair))) for pair in pairs], rows[2:]
     return [header.replace("_", " ") for header in top], rows[1:]

@@ -148,6 +148,23 @@ def test_a_table_reads_the_same_however_it_was_saved(written):
     assert [text for text, _ in quotes("a.csv", written.encode("utf-16"))][-2:] == ROWS
 
 
+@pytest.mark.parametrize(
+    ("header", "said"),
+    [
+        ("Sales (£m)", "£45 million"),
+        ("People\n,thousands", "45 thousand"),
+        ("Turnout %", "45%"),
+        ("Deaths per thousand", "45"),
+        ("Cases per 100 000 people", "45"),
+        ("Sales in 2000", "45"),
+        ("Length (m)", "45"),
+    ],
+)
+def test_a_headers_scale_goes_with_its_figures(header, said):
+    ((text, _),) = quotes("a.csv", f"Town,{header}\nQuarle,45")
+    assert text.endswith(f": {said}")
+
+
 def test_what_a_table_leaves_unclear_is_named():
     assert '"03/04/2024" in row 2' in read("a.csv", "Day,Fines\n03/04/2024,9").problems[0]
     with pytest.raises(FactdeskError, match=r'"1,250" in row 4'):
