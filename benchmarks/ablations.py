@@ -40,6 +40,8 @@ METHODS = {
     "no second search": Method(second_search=False),
 }
 REASONERS: Builders = {
+    "m-GAT": GatReasoner,
+    "VIB": VibReasoner,
     **{f"m-GAT, no {name} graph": partial(GatReasoner, [name]) for name in SUBGRAPHS},
     "VIB, β = 0": partial(VibReasoner, 0.0),
     "VIB, all edges kept": partial(VibReasoner, keep_all_edges=True),
@@ -99,7 +101,7 @@ def main(data: Path, work: Path, most: int = 140, most_noisy: int = 60) -> None:
         "noisy": [(with_bystanders(rows, strangers), None) for rows in few],
     }
     table = {
-        name: measure(researcher, replace(shipped, best=name), groups | noise)
+        f"shipped, {name}": measure(researcher, replace(shipped, best=name), groups | noise)
         for name in reversed(list(shipped.calibrations))
     }
     for name, method in METHODS.items():

@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import time
 from collections import Counter
+from itertools import cycle
 from pathlib import Path
 
 import typer
@@ -22,8 +23,8 @@ from ui.desk import Desk
 from ui.work import review
 from ui.work.doctor import examine
 
-# What each command prints once its imports are behind it, and for how long after that it works.
-AT_WORK = {"add": ("Adding", 1.2), "batch": ("Checking", 1.5), "retrain": ("Training", 5.0)}
+TURNS = ("add", "batch", "check", "retrain", "add", "batch", "check", "add", "batch", "check")
+DOCUMENTS, CLAIMS = 1100, 24
 
 
 def flag_some(desk: Desk, world: World) -> None:
@@ -35,27 +36,40 @@ def flag_some(desk: Desk, world: World) -> None:
         )
 
 
-def survive_kills(desk: Desk, rounds: int, seed: int) -> Counter[str]:
-    """Raises an AssertionError on the first loss. One kill in four comes during the start."""
+def survive_kills(desk: Desk, kills: int, seed: int) -> Counter[str]:
+    """Raises an AssertionError on the first loss.
+
+    Each command is first timed. Most kills then fall late in its run, where it is writing.
+    """
     world, chooser, counts = World(seed), random.Random(seed), Counter[str]()
     work = desk.home.parent
     flag_some(desk, world)
     stored, documents, unfinished = set[str](), set[str](), 0
-    for number in range(rounds):
-        command = ("add", "batch", "check", "retrain")[number % 4]
-        facts, out = [world.fact() for _ in range(600)], work / "out.jsonl"
+    durations: dict[str, float] = {}
+    for number, command in enumerate(cycle(TURNS)):
+        if counts["killed"] >= kills:
+            break
+        facts, out = [world.fact() for _ in range(DOCUMENTS)], work / "out.jsonl"
         corpus = [{"id": f"{number}-{n}", "text": fact.proof} for n, fact in enumerate(facts)]
         if command == "batch" and not unfinished:
             write_rows(
-                work / "claims.jsonl", ({"id": n, "claim": facts[n].statement} for n in range(40))
+                work / "claims.jsonl",
+                ({"id": n, "claim": facts[n].statement} for n in range(CLAIMS)),
             )
         arguments: dict[str, list[object]] = {
             "add": [write_rows(work / "corpus.jsonl", corpus)],
             "batch": [work / "claims.jsonl", "--out", out],
             "check": [facts[0].statement, "--json"],
         }
-        printed, was_killed = _run_and_kill(desk, command, arguments.get(command, []), chooser)
-        counts["killed" if was_killed else "finished first"] += 1
+        share = chooser.uniform(0.7 if chooser.random() < 0.8 else 0, 1)
+        started, held, usual = time.monotonic(), desk.shelf.count(), durations.get(command)
+        printed, was_killed = _run(
+            desk, [command, *arguments.get(command, [])], usual and share * usual
+        )
+        if not was_killed:
+            durations[command] = time.monotonic() - started
+        counts["adds killed after storing"] += was_killed and desk.shelf.count() > held
+        counts["killed" if was_killed else "finished"] += 1
         if command == "add" and "added" in printed:
             documents |= {row["id"] for row in corpus}
         if command == "check" and printed.endswith("}\n"):
@@ -66,41 +80,36 @@ def survive_kills(desk: Desk, rounds: int, seed: int) -> Counter[str]:
             ]
             assert [one["id"] for one in results] == list(range(len(results)))
             assert len(results) >= unfinished
+            counts["batches killed after writing"] += unfinished < len(results) < CLAIMS
             stored |= {one["check_id"] for one in results}
-            unfinished = len(results) % 40
+            unfinished = len(results) % CLAIMS
         reopened = Desk(desk.settings)
-        assert not [said for is_well, said in examine(reopened) if not is_well]
+        faults = [said for is_well, said in examine(reopened) if not is_well]
+        assert not faults, (number, command, faults)
         assert documents <= set(reopened.shelf.ids())
         assert all(reopened.history.count(Filter(query=check_id)) for check_id in stored)
-        assert all(one.passages for one in reopened.shelf.listings())
+        assert len(reopened.library.rows.ids("text")) >= reopened.shelf.count()
         reopened.database.close()
     counts.update({"checks kept": len(stored), "documents kept": desk.shelf.count()})
     return counts
 
 
-def _run_and_kill(
-    desk: Desk, command: str, arguments: list[object], chooser: random.Random
-) -> tuple[str, bool]:
-    line = [str(PROGRAMS / "factdesk"), command, *map(str, arguments)]
+def _run(desk: Desk, line: list[object], seconds: float | None) -> tuple[str, bool]:
+    """What it printed, and whether it was killed."""
+    command = [str(PROGRAMS / "factdesk"), *map(str, line)]
     environment = os.environ | {"FACTDESK_HOME": str(desk.home)}
-    with tempfile.TemporaryFile("w+") as printed:
-        process = subprocess.Popen(
-            line, env=environment, stdout=printed, stderr=subprocess.PIPE, text=True
+    try:
+        done = subprocess.run(
+            command, env=environment, capture_output=True, timeout=seconds, check=True
         )
-        sign, seconds = AT_WORK.get(command, ("", 6.0))
-        if sign and chooser.random() < 0.75:
-            any(sign in said for said in process.stderr or ())
-        time.sleep(chooser.uniform(0, seconds))
-        was_running = process.poll() is None
-        process.kill()
-        process.communicate()
-        printed.seek(0)
-        return printed.read(), was_running
+    except subprocess.TimeoutExpired as killed:  # With SIGKILL.
+        return (killed.stdout or b"").decode(), True
+    return done.stdout.decode(), False
 
 
-def main(rounds: int = 100, seed: int = 0) -> None:
+def main(kills: int = 100, seed: int = 0) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        print(dict(survive_kills(Desk(Settings(home=Path(scratch) / "home")), rounds, seed)))
+        print(dict(survive_kills(Desk(Settings(home=Path(scratch) / "home")), kills, seed)))
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ class Method:
     utility: float = 0.2
     novelty: float = 0.05
     candidates: int = 20
+    candidates_for_the_claim: int = 50
     kept: int = 5
     kept_for_a_part: int = 3
     kept_of_given: int = 8

@@ -4,7 +4,7 @@ import hashlib
 import random
 import shutil
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -34,7 +34,7 @@ from training.data.weighting import Labelled
 from training.decomposer import train_decomposer
 from training.encoder import passes, train_encoder
 from training.photos import Researched, shown_photos, with_older_copies, with_photos
-from training.reasoners import SHIPPED, save_keepsakes, train_panel
+from training.reasoners import SHIPPED, save_keepsakes, train_panel, train_reasoner
 from training.worthiness import labelled_sentences, train_worthiness
 
 
@@ -135,6 +135,14 @@ class Run:
             raise FactdeskError("There are too few claims to train and calibrate the reasoners on.")
         checkpoints = self.reasoner_checkpoints()
         panel = train_panel(blank, SHIPPED, labelled, checkpoints, self.report, self.seed)
+        # Real claims are few, so the reasoners are trained again with the tuning fold as well.
+        final = {
+            name: train_reasoner(
+                build, labelled, checkpoints / f"final {name} reasoner.pt", self.report, self.seed
+            )
+            for name, build in SHIPPED.items()
+        }
+        panel = replace(panel, reasoners=final)
         save_panel(panel, self.settings.weights)
         save_keepsakes(panel, labelled, self.settings.weights, self.seed)
 

@@ -15,16 +15,17 @@ from training.generate.world import World, sentence
 
 # Debates have few plain statements of fact, which a news report is full of.
 INVENTED_FACTS, INVENTED_OPINIONS, BORROWED_CLAIMS = 500, 300, 150
-DECAY, WORTH_A_CLAIM = 4e-4, 1.6
+# Set by cross-validation on claimbuster's train split.
+DECAY, WORTH_A_CLAIM, MADE_UP_WEIGHT = 1e-3, 1.4, 0.3
 
 
-def labelled_sentences(folders: Sequence[Path], seed: int) -> list[tuple[str, bool]]:
-    """Nothing, if no set says which of its sentences are worth checking."""
+def labelled_sentences(folders: Sequence[Path], seed: int) -> list[tuple[str, bool, float]]:
+    """Each with its weight. Nothing, if no set says which of its sentences are worth checking."""
     world, sets = World(seed), [read_rows(folder / "train.jsonl") for folder in folders]
     found = [
         (row["claim"], row["checkworthy"]) for rows in sets for row in rows if "checkworthy" in row
     ]
-    if not found:
+    if not (labelled := len(found)):
         return []
     for claims in ([row["claim"] for row in rows if row.get("label")] for rows in sets):
         found += (
@@ -37,12 +38,14 @@ def labelled_sentences(folders: Sequence[Path], seed: int) -> list[tuple[str, bo
     for _ in range(INVENTED_OPINIONS):
         subject = world.subject(world.pick(list(world.catalogue["subjects"])))
         found.append((sentence(world.frame("opinions").format(s=subject)), False))
-    return found
+    return [(*one, 1 if n < labelled else MADE_UP_WEIGHT) for n, one in enumerate(found)]
 
 
-def train_worthiness(labelled: Sequence[tuple[str, bool]], embedder: Embedder, path: Path) -> None:
-    features = torch.from_numpy(sentence_features([text for text, _ in labelled], embedder))
-    labels = torch.tensor([label for _, label in labelled], dtype=torch.float32)
+def train_worthiness(
+    labelled: Sequence[tuple[str, bool, float]], embedder: Embedder, path: Path
+) -> None:
+    features = torch.from_numpy(sentence_features([text for text, *_ in labelled], embedder))
+    labels, weights = torch.tensor([one[1:] for one in labelled], dtype=torch.float32).T
     centre = features.mean(0)
     weight, bias = (torch.zeros(size, requires_grad=True) for size in (features.shape[1], 1))
     optimiser = torch.optim.LBFGS([weight, bias], max_iter=300, line_search_fn="strong_wolfe")
@@ -50,7 +53,7 @@ def train_worthiness(labelled: Sequence[tuple[str, bool]], embedder: Embedder, p
     def loss() -> Tensor:
         optimiser.zero_grad()
         odds, worth = (features - centre) @ weight + bias, torch.tensor(WORTH_A_CLAIM)
-        value = binary_cross_entropy_with_logits(odds, labels, pos_weight=worth)
+        value = binary_cross_entropy_with_logits(odds, labels, weights, pos_weight=worth)
         torch.autograd.backward(value := value + DECAY * weight.square().sum())
         return value
 

@@ -30,6 +30,7 @@ OPINION = re.compile(
     re.I,
 )
 PAST = re.compile(r"\b(?:was|were|had|has|have|did|[a-z]{3,}ed)\b")
+SPOKEN = re.compile(r"\b(?:I|we|you|my|our|your|me|us)\b|^(?:And|But|Now|Well|So)\b", re.I)
 FUTURE = re.compile(r"\b(?:will|going to|would|want|need|let)\b|'ll\b", re.I)
 
 
@@ -49,7 +50,7 @@ def sentence_features(texts: list[str], embedder: Embedder) -> Matrix:
             any(value.kind != "date" for value in find_values(text)),
             any(value.kind == "date" for value in find_values(text)),
             bool(names(text[1:])),
-            *(bool(pattern.search(text)) for pattern in (OPINION, PAST, FUTURE)),
+            *(bool(pattern.search(text)) for pattern in (OPINION, PAST, FUTURE, SPOKEN)),
             np.log1p(len(words(text))) - 2.5,
         ]
         for text in texts

@@ -68,7 +68,9 @@ class Search:
         return [replace(one, is_given=True) for one in given] + near
 
     def find(self, query: Query) -> list[Candidate]:
-        shelved = self.library.search(query, self.method.candidates) if self.library else []
+        method = self.method
+        count = method.candidates_for_the_claim if query.ranks_documents else method.candidates
+        shelved = self.library.search(query, count) if self.library else []
         return shelved + _as_candidates(self.fetched, query)
 
     def _best(

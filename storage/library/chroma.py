@@ -69,8 +69,9 @@ class Embedded:
         if self._client:
             self._client.close()
         self._client = None
+        # Or a client that failed to open, or has not seen later writes, would be used again.
+        SharedSystemClient.clear_system_cache()
         if afresh:
-            SharedSystemClient.clear_system_cache()  # One that failed to open stays in it.
             shutil.rmtree(self._folder, ignore_errors=True)
         self._folder.mkdir(mode=0o700, exist_ok=True)
         self._client = chromadb.PersistentClient(self._folder, _quiet())
