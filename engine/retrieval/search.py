@@ -17,7 +17,7 @@ from engine.text.words import coverage, stems
 from engine.types import Claim, Document, Part, Passage, Trust
 
 # Of the pages fetched for a claim, this many passages are embedded: those with most of its words.
-FETCHED_PASSAGES = 40
+FETCHED_PASSAGES = 100
 UNRELIABLE_SHOWN = 2
 ADDRESS = re.compile(r"(?:https?://|pic\.twitter\.com/)\S+|\(@\w+\)")
 TAG = re.compile(r"[#@](\w+)")

@@ -1,9 +1,9 @@
 """Wikipedia, or any MediaWiki."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 import httpx
@@ -12,7 +12,7 @@ from engine.readers.blocks import Content
 from engine.readers.html import html_blocks
 from engine.result import now
 from engine.sources.errand import Errand
-from engine.text.words import FUNCTION_WORDS, content_words, names, stems
+from engine.text.words import FUNCTION_WORDS, content_words, coverage, names, stems
 from engine.types import Document
 
 PAGES, MOST_TITLES, LONGEST_SEARCH, LONGEST_TITLE = 3, 50, 300, 6
@@ -25,7 +25,7 @@ FURNITURE = (
 
 
 def search_wiki(api: str, claim: str, errand: Errand) -> Iterator[Document]:
-    for title in islice(_titles(api, claim, errand), PAGES):
+    for title in _titles(api, claim, errand):
         yield _page(api, title, errand)
 
 
@@ -33,8 +33,8 @@ def _ask(api: str, query: str, errand: Errand, **fields: str | int) -> dict[str,
     return errand.json(api, query, None, format="json", formatversion=2, **fields)
 
 
-def _titles(api: str, claim: str, errand: Errand) -> Iterator[str]:
-    """Pages named in the claim first, then searches that ask for less and less.
+def _titles(api: str, claim: str, errand: Errand) -> list[str]:
+    """Pages named in the claim first, then the best hits of searches that ask for less and less.
 
     A search wants all of its words on one page, so the whole sentence would often find nothing.
     """
@@ -44,21 +44,25 @@ def _titles(api: str, claim: str, errand: Errand) -> Iterator[str]:
     searches = [[*named, *longest[:2]], named, *([name] for name in named[:2]), longest[:3]]
     searches += ([word] for word in longest[:2])
     asked = dict.fromkeys(" ".join(content_words(" ".join(words))) for words in searches)
-    found = _named_pages(api, claim, errand)[: PAGES - 1]
-    yield from found
+    found, votes = _named_pages(api, claim, errand)[: PAGES - 1], defaultdict[str, float](float)
     for tried, words in enumerate(filter(None, asked)):
-        if found and tried >= ENOUGH_SEARCHES:
-            return
-        words = words[:LONGEST_SEARCH]
-        answer = _ask(
-            api, words, errand, action="query", list="search", srsearch=words, srwhat="text",
-            srlimit=10, srprop="",
-        )  # fmt: skip
-        hits = [hit["title"] for hit in answer.get("query", {}).get("search", [])]
-        for title in sorted(hits, key=lambda title: -len(stems(title) & stems(claim))):
-            if title not in found:
-                found.append(title)
-                yield title
+        is_named = any(stems(title) & stems(claim) for title in (*found, *votes))
+        if tried >= ENOUGH_SEARCHES and (is_named or (votes and tried >= 2 * ENOUGH_SEARCHES)):
+            break
+        hits = _search(api, words[:LONGEST_SEARCH], errand)
+        for rank, title in enumerate(hits):
+            votes[title] += 1 / len(hits) + 0.2 / (1 + rank)
+
+    def worth(title: str) -> float:
+        return 2 * coverage(title, claim) + votes[title]
+
+    return list(dict.fromkeys([*found, *sorted(votes, key=worth, reverse=True)]))[:PAGES]
+
+
+def _search(api: str, words: str, errand: Errand) -> list[str]:
+    fields = {"list": "search", "srsearch": words, "srwhat": "text", "srprop": ""}
+    answer = _ask(api, words, errand, action="query", srlimit=MOST_TITLES, **fields)
+    return [hit["title"] for hit in answer.get("query", {}).get("search", [])]
 
 
 def _named_pages(api: str, claim: str, errand: Errand) -> list[str]:
