@@ -87,8 +87,10 @@ class History:
     def passed_over(self, limit: int) -> list[Result]:
         """The latest unflagged checks between flagged ones, where someone has been looking."""
         flagged = select(checks.c.number).where(checks.c.flagged.is_not(None)).subquery()
-        ends = (select(end(flagged.c.number)).scalar_subquery() for end in (func.min, func.max))
-        among = _standing().where(checks.c.flagged.is_(None), checks.c.number.between(*ends))
+        first, last = (
+            select(end(flagged.c.number)).scalar_subquery() for end in (func.min, func.max)
+        )
+        among = _standing().where(checks.c.flagged.is_(None), checks.c.number.between(first, last))
         return self._load(among.order_by(checks.c.number.desc()).limit(limit))
 
     def count(self, wanted: Filter = EVERYTHING) -> int:

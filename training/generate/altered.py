@@ -178,7 +178,7 @@ def partly_supported(world: World, rows: Sequence[dict[str, Any]]) -> Iterator[E
 
     For the reasoners, the facts are also strewn among others on the subject, as on a long page.
     """
-    on_subject = defaultdict(list)
+    on_subject = defaultdict[object, list[str]](list)
     for row in rows:
         on_subject[row.get("group")] += row["subclaims"]
     for row in rows:
