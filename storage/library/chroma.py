@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from storage.library.rows import Shelving
 
-# Set for a recall@20 over 0.97 at 100,000 passages.
+# A wider search than Chroma's own, because a missed passage costs more than a millisecond.
 HNSW = {"space": "ip", "max_neighbors": 24, "ef_construction": 100, "ef_search": 200}
 Collections = Mapping[Shelving, Any]
 

@@ -16,7 +16,7 @@ from training.reasoners import graph_loss
 from training.retraining.lessons import Lesson
 
 STEPS, FLAGGED, UNFLAGGED, REHEARSED = 60, 24, 40, 128
-# The shared weights move little: at twenty times this rate, flags on one subject spoiled the others.
+# The shared weights move little: at twenty times this rate, one subject's flags spoiled others.
 RATE, LEANING_RATE = 1e-5, 0.08
 # However many checks a desk has, together they count for this many rehearsed graphs at most.
 MOST_WEIGHT = 64
