@@ -1,10 +1,13 @@
 """Reads the settings, wires the parts together and starts them."""
 
+import atexit
+import gc
 import io
 import logging
 import os
 import sys
 import warnings
+from contextlib import closing
 
 from engine.errors import FactdeskError
 from engine.settings import Settings
@@ -27,6 +30,9 @@ DEFAULTS = {
 
 def main() -> None:
     os.environ.update({**DEFAULTS, **os.environ, **QUIET})
+    # The libraries make millions of lasting objects, and walking them takes a third of a start.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     logging.basicConfig(level=logging.ERROR)  # First, or a library sets it to log every request.
     if not sys.warnoptions:
         warnings.simplefilter("ignore")  # The libraries' own, which no user can act on.
@@ -38,7 +44,8 @@ def main() -> None:
     from ui.desk import Desk
 
     try:
-        commands(obj=Desk(Settings(), ProgressLine()), prog_name="factdesk")
+        with closing(Desk(Settings(), ProgressLine())) as desk:
+            commands(obj=desk, prog_name="factdesk")
     except FactdeskError as error:
         print(error, file=sys.stderr)
         sys.exit(2)

@@ -20,7 +20,6 @@ from engine.research import Dossier, Researcher
 from engine.result import Checked, Drawing, LibraryPicture, Result
 from engine.retrieval.admission import admits
 from engine.retrieval.documents import MOST_DOCUMENTS, earlier_checks, rank_documents
-from engine.screening import screen
 from engine.types import Claim, ReasonerChoice
 
 # CLIP's cosine between a photo and its own description is about 0.3, and another's about 0.15.
@@ -43,7 +42,6 @@ class Checker:
         watch: Watch = unwatched,
     ) -> Checked:
         started, models = time.perf_counter(), self.researcher
-        screen(claim)
         dossier = models.research(claim, library, online, watch)
         case, pictures = dossier.case, dossier.pictures
         statement = case.parts[0].statement

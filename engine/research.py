@@ -12,13 +12,12 @@ from engine.ports import Embedder, Encoder, Inquiry, Library, Query, Writer
 from engine.progress import Watch, unwatched
 from engine.reasoning.case import Case, Reading
 from engine.reasoning.reading import read_evidence, read_groups
-from engine.retrieval.admission import admits
 from engine.retrieval.bridges import find_bridge
 from engine.retrieval.rethink import Kept
 from engine.retrieval.search import Search
 from engine.text.pairs import standalone
 from engine.text.reference import with_subject
-from engine.types import Claim, Part, Passage, Trust
+from engine.types import Claim, Part, Passage
 
 
 @dataclass(frozen=True)
@@ -57,15 +56,25 @@ class Researcher:
         search.give([*with_subject(claim).evidence, *shown])
         is_photo_alone = bool(pictures) and not (search.given or claim.searches_library)
         splitting = replace(method, split=method.split and not is_photo_alone)
-        parts = split_into_parts(statement, self.writer, self.encoder, splitting)
-        watch(parts, [])
+
+        def split() -> Sequence[Part]:
+            parts = split_into_parts(statement, self.writer, self.encoder, splitting)
+            watch(parts, [])
+            return parts
+
+        # The language model writes while the whole claim is searched for.
         with ThreadPoolExecutor(1) as beside:
-            asked = beside.submit(with_questions, parts, self.writer, method)
-            parts = asked.result() if method.question_share and search.library else parts
+            pieces = beside.submit(split)
+            asked = beside.submit(lambda: with_questions(pieces.result(), self.writer, method))
             if online:
                 search.take(online.ask(statement), statement)
-            queries = [search.query(part.statement) for part in parts]
-            kept = [search.keep(*each, queries[0]) for each in zip(parts, queries, strict=True)]
+            is_by_question = method.question_share and search.library
+            query = search.query(statement)
+            kept = [search.keep(query, query, asked.result()[0].question if is_by_question else "")]
+            parts = (asked if is_by_question else pieces).result()
+            kept += [
+                search.keep(search.query(one.statement), query, one.question) for one in parts[1:]
+            ]
             watch(parts, list(dict.fromkeys(one.passage for own in kept for one in own)))
             readings = read_evidence(parts, kept, self.encoder, method)
             if method.second_search and claim.searches_library:
@@ -73,9 +82,9 @@ class Researcher:
             aside = read_groups(
                 parts, [(0, [one]) for one in search.unreliable], self.encoder, kept
             )
-            case = Case(asked.result(), readings, queries[0].vector, claim.date)
+            case = Case(asked.result(), readings, query.vector, claim.date)
         copies = {one.passage: one.copies for own in kept for one in own}
-        return Dossier(case, search, queries[0], pictures, aside, copies)
+        return Dossier(case, search, query, pictures, aside, copies)
 
     def _search_again(
         self,
@@ -97,13 +106,7 @@ class Researcher:
             if online and bridge.passage.passage.document.fetched_at:
                 search.take(online.ask(", ".join(bridge.names), again=True), bridge.query)
             query = search.query(bridge.query)
-            found = [
-                one
-                for one in search.find(query)
-                if admits(search.claim, one.passage)
-                and one.passage.document.trust is not Trust.UNRELIABLE
-            ]
-            if far := bridge.far_side(found):
+            if far := bridge.far_side(search.find_evidence(query)):
                 links[bridge.passage.passage] = bridge.passage
                 links[far.passage] = Kept(far.passage, float(far.vector @ query.vector), 0.0, 0)
         if not links or any(set(links) <= set(one.passages) for one in readings):

@@ -16,6 +16,7 @@ class Settings(BaseSettings):
     cache: Path = Field(default_factory=lambda: user_cache_path("factdesk", appauthor=False))
     models: Path | None = None
     weights: Path = SHIPPED_WEIGHTS
+    full_precision: bool = False
     decomposer_model: str = "google/flan-t5-small"
     decomposer_adapter: Path | None = None
     decomposer_url: str = ""

@@ -49,8 +49,8 @@ def open_desk(loaded, tmp_path):
         return desk
 
     yield open_desk
-    for desk in (one for one in desks if "database" in vars(one)):
-        desk.database.close()
+    for desk in desks:
+        desk.close()
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy, cross_entropy
-from torch_geometric.data import Batch
 
 from engine.models.hardware import device
 from engine.reasoning.panel import BOTH, Calibration, Panel
@@ -17,14 +16,15 @@ CAUTIONS = [1 + step / 20 for step in range(21)]
 def calibrated(panel: Panel, tuning: Labelled) -> Panel:
     names = list(panel.reasoners)
     names += [BOTH] * (set(BOTH.split("+")) <= set(names))
-    graph = Batch.from_data_list([graph for _, graph in tuning]).to(device())
+    graphs = [graph for _, graph in tuning]
+    targets = torch.cat([graph.claim_y for graph in graphs]).to(device())
     # Confidence must hold on real claims of every kind, however few there are of one.
     mixed, real = source_weights(tuning, 0.15), source_weights(tuning, 0.001, evening=1)
     calibrations, losses = {}, {}
     for name in names:
-        logits = panel.logits(graph, name).claim
-        fitted, losses[name] = _scale(logits, graph.claim_y, mixed)
-        calibrations[name] = _cautious(fitted, logits, graph.claim_y.argmax(1), real)
+        logits = panel.logits(graphs, name).claim
+        fitted, losses[name] = _scale(logits, targets, mixed)
+        calibrations[name] = _cautious(fitted, logits, targets.argmax(1), real)
     return replace(panel, calibrations=calibrations, best=min(losses, key=losses.__getitem__))
 
 

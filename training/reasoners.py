@@ -66,10 +66,7 @@ def train_panel(
 
 def as_judged(graphs: Sequence[Graph], panel: Panel) -> list[Graph]:
     """Copies whose targets are the panel's own opinions, so that they teach it nothing new."""
-    logits, copies = (
-        panel.logits(Batch.from_data_list(graphs), panel.best),
-        [one.clone() for one in graphs],
-    )
+    logits, copies = panel.logits(graphs, panel.best), [one.clone() for one in graphs]
     claims = panel.calibrations[panel.best].scaled(logits.claim)
     sizes = {"claim_y": "topic", "part_y": "part_x", "stance_y": "reading_x"}
     for (target, sized), own in zip(

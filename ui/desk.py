@@ -99,17 +99,17 @@ class Desk:
         watch: Watch = unwatched,
     ) -> Result:
         screen(claim)
-        self.ready(claim)
+        if claim.collection and claim.collection not in self.shelf.collections():
+            raise FactdeskError(f'There is no collection named "{claim.collection}".')
+        self.load_for(claim)
         started = time.perf_counter()
         checked = self.with_precedents(claim, self.judge(claim, choice, watch))
         return self.keep(claim, checked, by, time.perf_counter() - started)
 
-    def ready(self, claim: Claim) -> None:
+    def load_for(self, claim: Claim) -> None:
         """Loads what the claim needs first, so that its time is that of the check alone."""
         self.checker()
         self.fit_to_embedder()
-        if claim.collection and claim.collection not in self.shelf.collections():
-            raise FactdeskError(f'There is no collection named "{claim.collection}".')
         has_pictures = (claim.searches_library or claim.pictures) and self.library.has_pictures()
         if claim.pictures:
             _ = self.models.eyes.ocr
@@ -152,6 +152,11 @@ class Desk:
         """Empties what is held in memory of pictures and fetched pages."""
         self.models.eyes.forget()
         self._web = None
+
+    def close(self) -> None:
+        """The last to close SQLite moves its log into the one file."""
+        if "database" in vars(self):
+            self.database.close()
 
     def _inquiry(self, claim: Claim) -> Inquiry | None:
         if not (claim.searches_library and (choices := self.choices()).switched_on):

@@ -9,8 +9,17 @@ WORKERS = min(
 )
 
 
+def has_gpu() -> bool:
+    return torch.cuda.is_available()
+
+
 def device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    return torch.device("cuda" if has_gpu() else "cpu")
+
+
+def checks_at_once() -> int:
+    """Enough to keep the cores busy, or to fill a GPU's batches."""
+    return 32 if has_gpu() else WORKERS + 1
 
 
 def has_vnni() -> bool:
@@ -21,8 +30,14 @@ def has_vnni() -> bool:
 
 def training_type() -> torch.dtype:
     """bfloat16 only where the hardware has it: emulated, it is slower than float32."""
-    if torch.cuda.is_available():
+    if has_gpu():
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     return torch.bfloat16 if native else torch.float32
+
+
+def half_precision_on_a_gpu() -> torch.autocast:
+    """Small gradients vanish in float16, so training takes the type above."""
+    kind = training_type() if torch.is_grad_enabled() else torch.float16
+    return torch.autocast(device().type, kind, enabled=has_gpu() and kind is not torch.float32)

@@ -8,7 +8,11 @@ import torch
 from peft import PeftModel
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
-from engine.models.hardware import device, training_type
+from engine.models.gathering import Gathered
+from engine.models.hardware import device, has_gpu
+
+Request = tuple[str, int]
+"""A prompt, and the most tokens to answer it with."""
 
 
 def load_language_model(base: Path, kind: torch.dtype) -> Any:
@@ -26,26 +30,31 @@ def prompt_tokens(tokenizer: Any, prompt: str, two_sided: bool) -> list[int]:
 
 
 class TorchWriter:
-    def __init__(self, base: Path, adapter: Path) -> None:
+    def __init__(self, base: Path, adapter: Path, kind: torch.dtype) -> None:
         self._tokenizer = AutoTokenizer.from_pretrained(base)
-        # Not float16, in which T5 overflows.
-        self._model = with_adapter(load_language_model(base, training_type()), adapter).to(device())
+        self._model = with_adapter(load_language_model(base, kind), adapter).to(device())
+        self._answer = Gathered(self._generate) if has_gpu() else self._generate
+
+    def write(self, prompts: Sequence[str], most_tokens: int) -> list[str]:
+        return self._answer([(prompt, most_tokens) for prompt in prompts])
 
     @torch.inference_mode()
-    def write(self, prompts: Sequence[str], most_tokens: int) -> list[str]:
+    def _generate(self, requests: Sequence[Request]) -> list[str]:
         two_sided, end = self._model.config.is_encoder_decoder, self._tokenizer.eos_token_id
-        answers = []
-        for prompt in prompts:
-            asked = torch.tensor(
-                [prompt_tokens(self._tokenizer, prompt, two_sided)], device=device()
-            )
-            written = self._model.generate(
-                input_ids=asked,
-                attention_mask=torch.ones_like(asked),
-                max_new_tokens=most_tokens,
-                do_sample=False,
-                eos_token_id=end,
-                pad_token_id=end,
-            )[0, 0 if two_sided else asked.shape[1] :]
-            answers.append(str(self._tokenizer.decode(written, skip_special_tokens=True)).strip())
-        return answers
+        rows = [torch.tensor(prompt_tokens(self._tokenizer, one, two_sided)) for one, _ in requests]
+        # On the left, because a decoder-only model goes on from its prompt's last token.
+        asked = torch.nn.utils.rnn.pad_sequence(rows, True, -1, "left").to(device())
+        unknown = self._tokenizer.unk_token_id
+        written = self._model.generate(
+            input_ids=asked.clamp(min=0),
+            attention_mask=(asked >= 0).long(),
+            max_new_tokens=max(most for _, most in requests),
+            do_sample=False,
+            eos_token_id=end,
+            pad_token_id=end,
+            suppress_tokens=None if unknown in (None, end) else [unknown],
+        )[:, 1 if two_sided else asked.shape[1] :]
+        return [
+            str(self._tokenizer.decode(row[:most], skip_special_tokens=True)).strip()
+            for row, (_, most) in zip(written.tolist(), requests, strict=True)
+        ]

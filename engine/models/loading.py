@@ -22,24 +22,28 @@ if TYPE_CHECKING:
 
 def load_embedder(settings: Settings, report: Report) -> Embedder:
     base = hub.fetch(hub.EMBEDDER, settings.models, report)
-    return E5Embedder(base, Workshop(settings.cache, report))
+    return E5Embedder(base, _workshop(settings, report))
 
 
 def load_vit(settings: Settings, report: Report) -> "Vit":
     from engine.models.vit import Vit
 
     base, cased = (hub.fetch(one, settings.models, report) for one in (hub.VIT, hub.ENCODER))
-    return Vit(base, cased, Workshop(settings.cache, report))
+    return Vit(base, cased, _workshop(settings, report))
 
 
 def load_researcher(
     settings: Settings, embedder: Embedder, eyes: Eyes, report: Report
 ) -> Researcher:
-    workshop = Workshop(settings.cache, report)
+    workshop = _workshop(settings, report)
     writer = _load_decomposer(settings, workshop)
     base = hub.fetch(hub.ENCODER, settings.models, report)
     encoder = DebertaEncoder(base, _adapter(settings.weights / "encoder"), workshop)
     return Researcher(writer, embedder, encoder, eyes)
+
+
+def _workshop(settings: Settings, report: Report) -> Workshop:
+    return Workshop(settings.cache, report, settings.full_precision)
 
 
 def _load_decomposer(settings: Settings, workshop: Workshop) -> Writer:

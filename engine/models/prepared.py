@@ -11,7 +11,7 @@ from filelock import FileLock
 from engine.progress import Report
 
 # Raise this when the way that models are converted changes.
-FORMAT = 2
+FORMAT = 3
 FEATURE_WEIGHTS = ("encoder", "summaries.safetensors", "photos.safetensors")
 
 
@@ -36,8 +36,11 @@ def features_of(weights: Path) -> str:
 
 @dataclass(frozen=True)
 class Workshop:
+    """With `full_precision`, models run in float32 and are not converted."""
+
     cache: Path
     report: Report
+    full_precision: bool = False
 
     def prepared(
         self, name: str, weights: Sequence[Path], convert: Callable[[Path], None], variant: str = ""

@@ -38,7 +38,11 @@ def way() -> str:
 
 
 def quantise(build: Callable[[], nn.Module], example: Tensor, folder: Path) -> None:
-    """One scale a tensor is a third faster than one for each block, and is safe only with VNNI."""
+    """One scale a tensor is a third faster than one for each block, and is safe only with VNNI.
+
+    The weights go in a file of their own, which is mapped and not read: most are of words that a
+    desk never meets.
+    """
     from onnxruntime.quantization import quantize_dynamic
     from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer, logger
 
@@ -57,14 +61,14 @@ def quantise(build: Callable[[], nn.Module], example: Tensor, folder: Path) -> N
             dynamo=False,
         )
     if way() == "whole":
-        quantize_dynamic(exact, small, op_types_to_quantize=["MatMul"], per_channel=True)
+        quantize_dynamic(exact, small, ["MatMul"], per_channel=True, use_external_data_format=True)
     else:
         block = 128 if next(network.parameters()).shape[-1] % 256 else 256
         quantiser = MatMulNBitsQuantizer(
             str(exact), bits=8, block_size=block, is_symmetric=True, accuracy_level=4
         )
         quantiser.process()
-        quantiser.model.save_model_to_file(str(small))
+        quantiser.model.save_model_to_file(str(small), use_external_data_format=True)
     exact.unlink()
 
 

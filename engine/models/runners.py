@@ -11,14 +11,15 @@ import torch
 from numpy.typing import ArrayLike
 from tokenizers import Tokenizer
 
-from engine.models.hardware import WORKERS, device
+from engine.models.gathering import Gathered
+from engine.models.hardware import WORKERS, device, has_gpu
 from engine.models.prepared import Workshop
 from engine.models.quantise import quantise, way
 from engine.ports import Matrix
 
 Runner = Callable[[Sequence[ArrayLike]], Matrix]
 
-GPU_BATCH = 64
+BATCH_TOKENS = 16_000
 # Ordinary text, from which the size of each channel is taken when a model is converted.
 SAMPLE_TEXT = (
     "Council minutes, 12 March 2024. The board did not approve the $3.5 million plan, which would "
@@ -44,8 +45,9 @@ def load_runner(
     workshop: Workshop,
     example: ArrayLike,
 ) -> Runner:
-    if device().type == "cuda":
-        return TorchRunner(build().to(device(), torch.float16))
+    if has_gpu() or workshop.full_precision:
+        kind = torch.float32 if workshop.full_precision else torch.float16
+        return TorchRunner(build().to(device(), kind))
     convert = partial(quantise, build, torch.tensor(example))
     return OnnxRunner(workshop.prepared(name, weights, convert, way()) / "int8.onnx")
 
@@ -58,7 +60,10 @@ class OnnxRunner:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It keeps a plan for every length that it meets.
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        # On a CPU that fused step is several times slower than the two that it replaces.
+        self._session = onnxruntime.InferenceSession(
+            path, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
         self._pool = ThreadPoolExecutor(WORKERS)
 
     def __call__(self, inputs: Sequence[ArrayLike]) -> Matrix:
@@ -74,18 +79,24 @@ class OnnxRunner:
 class TorchRunner:
     def __init__(self, network: torch.nn.Module) -> None:
         self._network = network
+        self._rows = Gathered(self._run) if has_gpu() else self._run
+
+    def __call__(self, inputs: Sequence[ArrayLike]) -> Matrix:
+        return np.stack(self._rows(inputs))
 
     @torch.inference_mode()
-    def __call__(self, inputs: Sequence[ArrayLike]) -> Matrix:
+    def _run(self, inputs: Sequence[ArrayLike]) -> list[Matrix]:
+        """Longest first, in batches of like length."""
         weight, tensors = next(self._network.parameters()), [torch.tensor(one) for one in inputs]
-        order = sorted(range(len(tensors)), key=lambda n: len(tensors[n]))
-        outputs = []
-        for start in range(0, len(order), GPU_BATCH):
-            rows = [tensors[n] for n in order[start : start + GPU_BATCH]]
+        order = sorted(range(len(tensors)), key=lambda n: -len(tensors[n]))
+        outputs, waiting = [], [tensors[n] for n in order]
+        while waiting:
+            count = max(1, BATCH_TOKENS // waiting[0].shape[-1])
+            rows, waiting = waiting[:count], waiting[count:]
             batch = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1)
             batch = batch.to(weight.device)
             if batch.is_floating_point():
                 outputs.append(self._network(batch.to(weight.dtype)))
             else:
                 outputs.append(self._network(batch.clamp(min=0), batch >= 0))
-        return np.asarray(torch.cat(outputs).float().cpu().numpy()[np.argsort(order)])
+        return list(torch.cat(outputs).float().cpu().numpy()[np.argsort(order)])

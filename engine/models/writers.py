@@ -11,9 +11,10 @@ import torch
 
 from engine.errors import FactdeskError
 from engine.loopback import is_loopback
-from engine.models.hardware import WORKERS, device
+from engine.models.hardware import has_gpu, training_type
 from engine.models.prepared import Workshop
 from engine.models.runners import load_tokenizer
+from engine.models.t5 import QuantisedWriter, convert
 from engine.ports import Writer
 from engine.text.splits import ASK_PROMPT, MAX_PARTS, ONE_PART, SEPARATOR, SPLIT_PROMPT
 
@@ -27,58 +28,39 @@ INSTRUCTIONS = (
 
 
 def load_writer(base: Path, adapter: Path, workshop: Workshop) -> Writer:
-    if (
-        device().type == "cpu"
-        and json.loads((base / "config.json").read_bytes())["model_type"] == "t5"
-    ):
-        convert = partial(_convert, base, adapter)
-        return QuantisedWriter(base, workshop.prepared("claim splitter", [base, adapter], convert))
+    is_t5 = json.loads((base / "config.json").read_bytes())["model_type"] == "t5"
+    if is_t5 and not (has_gpu() or workshop.full_precision):
+        folder = workshop.prepared(
+            "claim splitter", [base, adapter], partial(convert, base, adapter)
+        )
+        return WithStandIns(QuantisedWriter(base, folder), base)
     from engine.models.language import TorchWriter
 
-    return TorchWriter(base, adapter)
+    # Not float16, in which T5 overflows.
+    writer = TorchWriter(
+        base, adapter, torch.float32 if workshop.full_precision else training_type()
+    )
+    return WithStandIns(writer, base) if is_t5 else writer
 
 
-class QuantisedWriter:
-    def __init__(self, base: Path, folder: Path) -> None:
-        import ctranslate2
+class WithStandIns:
+    """T5's vocabulary lacks some letters, so a word with one goes through under another name."""
 
-        self._tokenizer = load_tokenizer(base)
-        self._model = ctranslate2.Translator(
-            str(folder / "int8"), inter_threads=WORKERS, intra_threads=1
-        )
+    def __init__(self, writer: Writer, base: Path) -> None:
+        self._writer, self._tokenizer = writer, load_tokenizer(base)
 
     def write(self, prompts: Sequence[str], most_tokens: int) -> list[str]:
-        # The vocabulary lacks some letters, so a word with one goes through under a stand-in.
         unknown = {word for word in " ".join(prompts).split() if self._is_unknown(word)}
         stand_ins = {word.strip(".,;:"): f"Zed{n:02}" for n, word in enumerate(sorted(unknown))}
         for word in sorted(stand_ins, key=len, reverse=True):
             prompts = [prompt.replace(word, stand_ins[word]) for prompt in prompts]
-        results = self._model.translate_batch(
-            [self._tokenizer.encode(prompt).tokens for prompt in prompts],
-            beam_size=1,
-            max_batch_size=1,
-            max_decoding_length=most_tokens,
-            disable_unk=True,
-        )
-        answers = ["".join(one.hypotheses[0]).replace("▁", " ").strip() for one in results]
+        answers = self._writer.write(prompts, most_tokens)
         for word, stand_in in stand_ins.items():
             answers = [answer.replace(stand_in, word) for answer in answers]
         return answers
 
     def _is_unknown(self, word: str) -> bool:
         return self._tokenizer.token_to_id("<unk>") in self._tokenizer.encode(word).ids
-
-
-def _convert(base: Path, adapter: Path, folder: Path) -> None:
-    from ctranslate2.converters import TransformersConverter
-
-    from engine.models.language import load_language_model, with_adapter
-
-    class Merged(TransformersConverter):  # type: ignore[misc]
-        def load_model(self, *args: object, **options: object) -> object:
-            return with_adapter(load_language_model(base, torch.float32), adapter)
-
-    Merged(str(base)).convert(str(folder / "int8"), quantization="int8")
 
 
 class ServerWriter:

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch_geometric.utils import scatter
 
+from engine.models.hardware import half_precision_on_a_gpu
 from engine.reasoning.features import (
     IS_PHOTO,
     PART_FEATURES,
@@ -95,6 +96,11 @@ class Reasoner(nn.Module):
         self.stance_head = mlp(3 * WIDTH, 3)
 
     def forward(self, graph: Graph) -> Logits:
+        with half_precision_on_a_gpu():
+            logits = self._judge(graph)
+        return Logits(**{name: value.float() for name, value in vars(logits).items()})
+
+    def _judge(self, graph: Graph) -> Logits:
         kind = graph.evidence_x[graph.reading_evidence]
         views = self.photo(graph.reading_token), self.token(graph.reading_token)
         token = torch.where(kind[:, [IS_PHOTO]] > 0, *views)

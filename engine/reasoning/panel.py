@@ -1,17 +1,20 @@
 """The trained reasoners, and their calibrated opinion of a graph."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property, partial
 from pathlib import Path
 
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
+from torch_geometric.data import Batch
 
 from engine.errors import FactdeskError
-from engine.models.hardware import device
+from engine.models.gathering import Gathered
+from engine.models.hardware import device, has_gpu
 from engine.pictures.likeness import PhotoReader
 from engine.ports import Matrix
 from engine.reasoning.features import Graph
@@ -63,16 +66,31 @@ class Panel:
     photos: PhotoReader
 
     @torch.no_grad()
-    def logits(self, graph: Graph, name: str) -> Logits:
-        graph = graph.clone().to(device())
+    def logits(self, graphs: Sequence[Graph], name: str) -> Logits:
+        graph = Batch.from_data_list(graphs).to(device())
         each = [vars(self.reasoners[member](graph)) for member in name.split("+")]
         return Logits(**{key: torch.stack([one[key] for one in each]).mean(0) for key in each[0]})
 
     def opinion(self, graph: Graph, name: str) -> Opinion:
-        logits = self.logits(graph, name)
-        claim = self.calibrations[name].chances(logits.claim[0])
-        chances = claim, logits.parts.softmax(-1), logits.stances.softmax(-1)
-        return Opinion(*(one.cpu().numpy() for one in (*chances, logits.attention, logits.links)))
+        return self._asked[name]([graph])[0]
+
+    @cached_property
+    def _asked(self) -> dict[str, Callable[[Sequence[Graph]], list[Opinion]]]:
+        alone = {name: partial(self._opinions, name) for name in self.calibrations}
+        return {name: Gathered(ask) if has_gpu() else ask for name, ask in alone.items()}
+
+    def _opinions(self, name: str, graphs: Sequence[Graph]) -> list[Opinion]:
+        logits = self.logits(graphs, name)
+        parts = [len(one.part_x) for one in graphs]
+        readings = [len(one.reading_x) for one in graphs]
+        columns = (
+            self.calibrations[name].chances(logits.claim).cpu(),
+            logits.parts.softmax(-1).cpu().split(parts),
+            logits.stances.softmax(-1).cpu().split(readings),
+            logits.attention.cpu().split(readings),
+            logits.links.cpu().split([one.evidence_links.size(1) for one in graphs]),
+        )
+        return [Opinion(*(one.numpy() for one in row)) for row in zip(*columns, strict=True)]
 
     def modules(self) -> dict[str, nn.Module]:
         return {**self.reasoners, "summaries": self.summaries, "photos": self.photos}

@@ -1,6 +1,7 @@
 """The rethinking rerank: which of a part's candidates are worth reading."""
 
 import datetime as dt
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -70,9 +71,18 @@ def _copies(candidates: Sequence[Candidate], asked: str) -> list[list[Candidate]
         return source.trust is not Trust.PRIMARY, -date.toordinal(), candidate.passage.headed_text
 
     groups: dict[tuple[object, ...], list[Candidate]] = {}
-    for candidate in sorted(candidates, key=order):
-        source, text = candidate.passage.document, candidate.passage.text
-        about = frozenset(stems(source.title) & stems(asked) - stems(text))
-        signs = "".join(sign for sign in text if sign in "?%$€£<>−-")
-        groups.setdefault((*words(text), signs, source.question, about), []).append(candidate)
+    ordered = sorted(candidates, key=order)
+    wordings = [" ".join(words(one.passage.text)) for one in ordered]
+    uses = Counter(wordings)
+    for candidate, wording in zip(ordered, wordings, strict=True):
+        key = (
+            (wording, *_beyond_words(candidate.passage, asked)) if uses[wording] > 1 else (wording,)
+        )
+        groups.setdefault(key, []).append(candidate)
     return list(groups.values())
+
+
+def _beyond_words(passage: Passage, asked: str) -> tuple[object, ...]:
+    about = frozenset(stems(passage.document.title) & stems(asked) - stems(passage.text))
+    signs = "".join(sign for sign in passage.text if sign in "?%$€£<>−-")
+    return signs, passage.document.question, about

@@ -14,7 +14,7 @@ from engine.retrieval.rethink import Kept, rethink
 from engine.text.language import is_foreign
 from engine.text.passages import split_document, split_evidence
 from engine.text.words import coverage, stems
-from engine.types import Claim, Document, Part, Passage, Trust
+from engine.types import Claim, Document, Passage, Trust
 
 # Of the pages fetched for a claim, this many passages are embedded: those with most of its words.
 FETCHED_PASSAGES = 100
@@ -43,7 +43,8 @@ class Search:
 
     def take(self, pages: Sequence[Document], wanted: str) -> None:
         passages = [passage for page in pages for passage in split_document(page)]
-        holds = [stems(wanted) & stems(passage.headed_text) for passage in passages]
+        sought = stems(wanted)
+        holds = [sought & stems(passage.headed_text) for passage in passages]
         rarity = {stem: sum(stem in one for one in holds) ** -0.3 for stem in set().union(*holds)}
         worth = [sum(rarity[stem] for stem in sorted(one)) for one in holds]
         best = sorted(range(len(passages)), key=lambda place: -worth[place])[:FETCHED_PASSAGES]
@@ -53,12 +54,12 @@ class Search:
         (vector,) = embed_queries([text := searchable(text)], self.embedder)
         return Query(vector, text, self.claim.collection)
 
-    def keep(self, part: Part, query: Query, whole: Query) -> list[Kept]:
+    def keep(self, query: Query, whole: Query, question: str) -> list[Kept]:
         method, is_whole = self.method, query is whole
         count = method.kept_of_given if is_whole else method.kept_for_a_part
         given = self._best(_as_candidates(self.given, query), query, whole, count)
-        query = replace(self._with_question(query, part), ranks_documents=is_whole)
-        found = self.find(query)
+        query = replace(self._with_question(query, question), ranks_documents=is_whole)
+        found = self._find(query)
         if self.library:
             # A document is ranked for the whole claim, so a part's keywords do not count.
             own = [one for one in found if one.wider]
@@ -67,7 +68,12 @@ class Search:
         near = [one for one in best if one.lag >= -method.greatest_lag]
         return [replace(one, is_given=True) for one in given] + near
 
-    def find(self, query: Query) -> list[Candidate]:
+    def find_evidence(self, query: Query) -> list[Candidate]:
+        """All that is found and could decide the claim."""
+        trusted, _ = self._admitted(self._find(query))
+        return [one for one in trusted if not is_foreign(one.passage.text)]
+
+    def _find(self, query: Query) -> list[Candidate]:
         method = self.method
         count = method.candidates_for_the_claim if query.ranks_documents else method.candidates
         shelved = self.library.search(query, count) if self.library else []
@@ -76,10 +82,7 @@ class Search:
     def _best(
         self, candidates: Sequence[Candidate], query: Query, whole: Query, count: int
     ) -> list[Kept]:
-        """An unreliable source is set aside, so that it takes no other's place."""
-        admitted = [one for one in candidates if admits(self.claim, one.passage)]
-        doubted = [one for one in admitted if one.passage.document.trust is Trust.UNRELIABLE]
-        trusted = [one for one in admitted if one.passage.document.trust is not Trust.UNRELIABLE]
+        trusted, doubted = self._admitted(candidates)
         if query.text == whole.text:
             self.unreliable += rethink(doubted, query, whole.vector, UNRELIABLE_SHOWN, self.method)
         best = rethink(trusted, query, whole.vector, count, self.method)
@@ -87,12 +90,19 @@ class Search:
         self.foreign |= {one.passage.document.title or "your evidence" for one in foreign}
         return [one for one in best if one not in foreign]
 
-    def _with_question(self, query: Query, part: Part) -> Query:
+    def _admitted(self, candidates: Sequence[Candidate]) -> tuple[list[Candidate], list[Candidate]]:
+        """The trusted and the unreliable, set aside so that they take no other's place."""
+        admitted = [one for one in candidates if admits(self.claim, one.passage)]
+        doubted = [one for one in admitted if one.passage.document.trust is Trust.UNRELIABLE]
+        trusted = [one for one in admitted if one.passage.document.trust is not Trust.UNRELIABLE]
+        return trusted, doubted
+
+    def _with_question(self, query: Query, question: str) -> Query:
         """A part searches with a blend of its question and its statement."""
-        if not (share := self.method.question_share) or not (self.library or self.fetched):
+        if not ((share := self.method.question_share) and self.library):
             return query
-        blend = share * self.query(part.question).vector + (1 - share) * query.vector
-        text = part.question if share == 1 else query.text
+        blend = share * self.query(question).vector + (1 - share) * query.vector
+        text = question if share == 1 else query.text
         return replace(query, vector=blend / np.linalg.norm(blend), text=text)
 
     def _embedded(self, passages: Sequence[Passage]) -> list[tuple[Passage, Matrix]]:

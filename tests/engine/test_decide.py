@@ -4,7 +4,6 @@ import numpy as np
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from torch_geometric.data import Batch
 
 from engine.reasoning.case import Case, Reading
 from engine.reasoning.decide import decide
@@ -78,9 +77,9 @@ def test_any_opinion_gives_a_verdict_that_its_trail_bears_out(seed):
 def test_graphs_in_a_batch_do_not_touch(loaded, seed, name):
     draw, panel = np.random.default_rng(seed), loaded.checker().panel
     graphs = [build_graph(random_case(draw), panel.summaries) for _ in range(3)]
-    together = panel.logits(Batch.from_data_list(graphs), name)
+    together = panel.logits(graphs, name)
     for head in ("claim", "parts", "stances"):
-        alone = torch.cat([getattr(panel.logits(graph, name), head) for graph in graphs])
+        alone = torch.cat([getattr(panel.logits([graph], name), head) for graph in graphs])
         assert torch.allclose(getattr(together, head), alone, atol=1e-3)
 
 

@@ -1,10 +1,13 @@
 import json
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
 import pytest
 import torch
+from PIL import Image
 from transformers import AutoModelForSequenceClassification
 
 from engine.decompose import split_into_parts
@@ -14,14 +17,19 @@ from engine.models import hub, quantise
 from engine.models.deberta import PairNetwork
 from engine.models.embedder import E5Embedder, MeanPooled
 from engine.models.encoder import build_network, label_order
-from engine.models.language import TorchWriter
+from engine.models.gathering import Gathered
+from engine.models.loading import load_vit
 from engine.models.prepared import Workshop
 from engine.models.runners import TorchRunner, load_tokenizer
-from engine.models.writers import ServerWriter
+from engine.models.writers import ServerWriter, load_writer
 from engine.progress import silent
 from engine.reasoning.panel import load_panel
 from engine.settings import Settings
-from engine.text.splits import SPLIT_PROMPT
+from engine.text.splits import ASK_PROMPT, SPLIT_PROMPT
+from engine.types import Claim, Document
+from training.generate.world import World
+from ui.desk import Desk
+from ui.work.many import check_all, in_threads
 
 CLAIM = "The mill opened in 1840 and employs 60 people."
 HALVES = ["The mill opened in 1840.", "The mill employs 60 people."]
@@ -65,6 +73,13 @@ def test_the_embedder_agrees_between_number_types(loaded, place):
     assert (exact * loaded.models.embedder().embed(texts)).sum(1).min() > 0.99
 
 
+def test_the_picture_model_agrees_with_full_precision(loaded):
+    exact = load_vit(Settings(full_precision=True), silent)
+    picture, texts = Image.effect_mandelbrot((300, 200), (-2, -1, 1, 1), 30), ["a fractal"]
+    assert loaded.models.eyes.vit.see(picture) @ exact.see(picture) > 0.98
+    assert (loaded.models.eyes.vit.embed(texts) * exact.embed(texts)).sum() > 0.98
+
+
 def test_the_8_bits_for_processors_without_vnni_agree_too(loaded, tmp_path, monkeypatch):
     texts = [f"passage: {CLAIM}"]
     usual = loaded.models.embedder().embed(texts)
@@ -73,9 +88,56 @@ def test_the_8_bits_for_processors_without_vnni_agree_too(loaded, tmp_path, monk
     assert (usual * blocks).sum() > 0.99
 
 
-def test_the_decomposer_splits_through_transformers_too():
-    writer = TorchWriter(base(hub.DECOMPOSER), Settings().weights / "decomposer")
-    assert writer.write([SPLIT_PROMPT + CLAIM], 60) == [" | ".join(HALVES)]
+def test_the_decomposer_writes_a_padded_batch_through_transformers_too(tmp_path):
+    workshop = Workshop(tmp_path, silent, full_precision=not torch.cuda.is_available())
+    writer = load_writer(base(hub.DECOMPOSER), Settings().weights / "decomposer", workshop)
+    prompts = [SPLIT_PROMPT + CLAIM, ASK_PROMPT + "Łódź has 12 mills."]
+    assert writer.write(prompts, 60) == [" | ".join(HALVES), "How many mills does Łódź have?"]
+
+
+def test_calls_that_arrive_during_a_batch_run_together_and_get_their_own_answers():
+    batches, may_end = [], threading.Event()
+
+    def invert(numbers):
+        batches.append(len(numbers))
+        may_end.wait()
+        return [1 / number for number in numbers]
+
+    gathered = Gathered(invert)
+    with ThreadPoolExecutor(4) as pool:
+        jobs = [pool.submit(gathered, [1])]
+        while not batches:
+            time.sleep(0.01)
+        jobs += [pool.submit(gathered, numbers) for numbers in ([2, 4], [], [5])]
+        while len(gathered._waiting) < 3:
+            time.sleep(0.01)
+        may_end.set()
+    assert [job.result() for job in jobs] == [[1], [0.5, 0.25], [], [0.2]]
+    assert batches == [1, 3]
+    with pytest.raises(ZeroDivisionError):
+        gathered([0])
+    assert gathered([10]) == [0.1]
+
+
+@pytest.mark.parametrize("full_precision", [False, True])
+def test_claims_checked_together_get_the_verdicts_that_they_get_alone(
+    desk, tmp_path, full_precision
+):
+    """In full precision, or on a GPU, that is with padding and with other claims in the batch."""
+    world = World(3)
+    claims = [
+        Claim(fact.statement, (Document(id="given", text=text),))
+        for fact in (world.fact() for _ in range(4))
+        for text in (fact.proof, world.fact().proof)
+    ]
+    other = Desk(Settings(home=tmp_path / "other", full_precision=True)) if full_precision else desk
+    with in_threads(other) as submit:
+        together = list(check_all(other, claims, submit))
+    for claim, result in zip(claims, together, strict=True):
+        alone = desk.check(claim)
+        assert result.verdict is alone.verdict
+        assert result.confidence == pytest.approx(alone.confidence, abs=0.1)
+    assert len({result.verdict for result in together}) > 1
 
 
 def test_letters_outside_the_vocabulary_survive_a_split(loaded):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from engine.models.hardware import WORKERS
+from engine.models.hardware import checks_at_once
 from engine.ports import Library, Matrix
 from engine.progress import Report
 from engine.reasoning.case import Case, Reading
@@ -32,7 +32,7 @@ def research_all(researcher: Researcher, tasks: Sequence[Task], report: Report) 
         return (researcher if asks else unasking).research(example.claim, library).case
 
     cases = []
-    with ThreadPoolExecutor(WORKERS + 1) as pool:
+    with ThreadPoolExecutor(checks_at_once()) as pool:
         for case in pool.map(research, tasks):
             cases.append(case)
             report("Reading the evidence", len(cases), len(tasks))

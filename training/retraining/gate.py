@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor
-from torch_geometric.data import Batch
 
 from engine.reasoning.decide import DECIDES
 from engine.reasoning.features import Graph
@@ -31,7 +30,7 @@ class Test:
 
 
 def chances_for(panel: Panel, graphs: Sequence[Graph]) -> Tensor:
-    logits = panel.logits(Batch.from_data_list(graphs), panel.best).claim
+    logits = panel.logits(graphs, panel.best).claim
     return panel.calibrations[panel.best].chances(logits).cpu()
 
 

@@ -111,10 +111,13 @@ def serve_desk(desk: Desk, host: str, port: int | None, *, open_browser: bool) -
 def _listen(host: str, port: int | None) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, USUAL_PORT if port is None else port), family=family)
+        listener = socket.create_server((host, USUAL_PORT if port is None else port), family=family)
     except OSError as error:
         if port is None:
             return _listen(host, 0)
         raise FactdeskError(
             f"Port {port} on {host} cannot be used: choose another with --port."
         ) from error
+    # Or a reply's body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

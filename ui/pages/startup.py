@@ -28,7 +28,7 @@ class Startup:
 
     def _load(self) -> None:
         try:
-            self._desk.ready(Claim("Anything"))
+            self._desk.load_for(Claim("Anything"))
         except FactdeskError as error:
             self._problem = str(error)
         finally:

@@ -5,7 +5,7 @@ from typing import get_args
 
 from engine.errors import FactdeskError
 from engine.models import hub
-from engine.models.hardware import WORKERS, device
+from engine.models.hardware import WORKERS, device, has_gpu
 from engine.models.quantise import way
 from engine.reasoning.panel import load_panel
 from engine.sources.online import NAMES
@@ -32,7 +32,8 @@ def repair(desk: Desk) -> None:
 
 
 def _models(desk: Desk) -> Iterator[Finding]:
-    numbers = "float16" if device().type == "cuda" else f"8 bits, scaled as {way()}"
+    numbers = "half precision" if has_gpu() else f"8 bits, scaled as {way()}"
+    numbers = "float32" if desk.settings.full_precision else numbers
     yield True, f"Device: {device().type}, {WORKERS} cores, in {numbers}."
     for model in (hub.EMBEDDER, hub.DECOMPOSER, hub.ENCODER, hub.VIT):
         if folder := desk.settings.models:

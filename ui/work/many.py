@@ -1,6 +1,5 @@
 """Checks many claims, several at a time, and gives their results in order."""
 
-import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,17 +8,18 @@ from itertools import islice
 
 from engine.errors import FactdeskError
 from engine.result import Checked, Result
+from engine.screening import screen
 from engine.types import Claim, ReasonerChoice
 from storage.accounts import OWNER, Person
 from ui.desk import Desk
 
-TOGETHER = 8
-Submit = Callable[[Claim, ReasonerChoice], Future[Checked | FactdeskError]]
+LEAST_TOGETHER = 8
+Job = Future[Checked | FactdeskError]
+Submit = Callable[[Claim, ReasonerChoice], Job]
 
 
 def judged(desk: Desk, claim: Claim, choice: ReasonerChoice) -> Checked | FactdeskError:
     try:
-        desk.ready(claim)
         return desk.judge(claim, choice)
     except FactdeskError as error:
         return error
@@ -27,7 +27,7 @@ def judged(desk: Desk, claim: Claim, choice: ReasonerChoice) -> Checked | Factde
 
 @contextmanager
 def in_threads(desk: Desk) -> Iterator[Submit]:
-    pool = ThreadPoolExecutor(min(TOGETHER, (os.cpu_count() or 1) + 1))
+    pool = ThreadPoolExecutor(_at_once())
     try:
         yield lambda claim, choice: pool.submit(judged, desk, claim, choice)
     finally:
@@ -44,23 +44,23 @@ def check_all(
     keep: bool = True,
 ) -> Iterator[Result | FactdeskError]:
     """The next group runs while one is stored. Claims that ran together share their time evenly."""
-    waiting, started = iter(claims), time.perf_counter()
+    waiting, together = iter(claims), max(LEAST_TOGETHER, _at_once())
+    started = time.perf_counter()
 
-    def start() -> list[tuple[Claim, Future[Checked | FactdeskError]] | FactdeskError]:
+    def start() -> list[tuple[Claim, Job] | FactdeskError]:
         nonlocal started
-        group = list(islice(waiting, TOGETHER))
         loading = time.perf_counter()
-        for claim in (one for one in group if isinstance(one, Claim)):
-            desk.ready(claim)
+        group = [_screened(desk, one) for one in islice(waiting, together)]
         started += time.perf_counter() - loading
         return [(one, submit(one, choice)) if isinstance(one, Claim) else one for one in group]
 
-    def finish(
-        claim: Claim, job: Future[Checked | FactdeskError]
-    ) -> tuple[Claim, Checked] | FactdeskError:
+    def finish(claim: Claim, job: Job) -> tuple[Claim, Checked] | FactdeskError:
         if isinstance(done := job.result(), FactdeskError):
             return done
         return claim, desk.with_precedents(claim, done) if keep else done
+
+    def store(claim: Claim, checked: Checked, seconds: float) -> Result:
+        return desk.keep(claim, checked, by, seconds) if keep else checked.result
 
     running = start()
     while running:
@@ -69,7 +69,21 @@ def check_all(
         ended = time.perf_counter()
         seconds, started = max(0, ended - started) / len(group), ended
         for one in finished:
-            if isinstance(one, FactdeskError):
-                yield one
-            else:
-                yield desk.keep(*one, by, seconds) if keep else one[1].result
+            yield one if isinstance(one, FactdeskError) else store(*one, seconds)
+
+
+def _screened(desk: Desk, claim: Claim | FactdeskError) -> Claim | FactdeskError:
+    """A claim's own fault is its result. A model that cannot be loaded stops them all."""
+    if isinstance(claim, Claim):
+        try:
+            screen(claim)
+        except FactdeskError as error:
+            return error
+        desk.load_for(claim)
+    return claim
+
+
+def _at_once() -> int:
+    from engine.models.hardware import checks_at_once
+
+    return checks_at_once()

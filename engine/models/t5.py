@@ -1,0 +1,63 @@
+"""A T5 model in 8 bits, choosing among the few tokens that an answer can need."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from engine.models.hardware import WORKERS
+from engine.models.runners import load_tokenizer
+from engine.text.words import stem, words
+
+# The vocabulary starts with the commonest tokens. Scoring all of it is half of the work.
+COMMON_TOKENS = 4000
+ASKING = "What When Where Who Whom Whose Which Why How percentage | one"
+
+
+class QuantisedWriter:
+    def __init__(self, base: Path, folder: Path) -> None:
+        import ctranslate2
+
+        self._tokenizer = load_tokenizer(base)
+        self._model = ctranslate2.Translator(
+            str(folder / "int8"), inter_threads=WORKERS, intra_threads=1
+        )
+
+    def write(self, prompts: Sequence[str], most_tokens: int) -> list[str]:
+        results = self._model.translate_batch(
+            [self._tokenizer.encode(prompt).tokens for prompt in prompts],
+            beam_size=1,
+            max_batch_size=1,
+            max_decoding_length=most_tokens,
+            disable_unk=True,
+            use_vmap=True,
+        )
+        return ["".join(one.hypotheses[0]).replace("▁", " ").strip() for one in results]
+
+
+def convert(base: Path, adapter: Path, folder: Path) -> None:
+    from ctranslate2.converters import TransformersConverter
+
+    from engine.models.language import load_language_model, with_adapter
+
+    class Merged(TransformersConverter):  # type: ignore[misc]
+        def load_model(self, *args: object, **options: object) -> object:
+            return with_adapter(load_language_model(base, torch.float32), adapter)
+
+    Merged(str(base)).convert(str(folder / "int8"), quantization="int8")
+    (folder / "int8" / "vmap.txt").write_bytes(_vocabulary_map(base).encode())
+
+
+def _vocabulary_map(base: Path) -> str:
+    """A token of the prompt allows each form of its word. The first line is always allowed."""
+    tokenizer = load_tokenizer(base)
+    numbers = tokenizer.get_vocab()
+    tokens = sorted(numbers, key=numbers.__getitem__)
+    forms = defaultdict[str, list[str]](list)
+    for token in tokens:
+        forms["".join(map(stem, words(token))) or token].append(token)
+    letters = [token for token in tokens if len(token.lstrip("▁")) < 2]
+    always = [*tokens[:COMMON_TOKENS], *letters, *tokenizer.encode(ASKING).tokens]
+    allowed = {"": always} | {token: own for own in forms.values() for token in own}
+    return "".join(f"{token}\t{' '.join(own)}\n" for token, own in allowed.items())
