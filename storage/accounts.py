@@ -12,8 +12,8 @@ from argon2.exceptions import VerificationError
 from sqlalchemy import Connection, delete, insert, or_, select, update
 
 from engine.errors import FactdeskError
-from engine.result import now
 from storage.database import Database
+from storage.packing import stored_time
 from storage.tables import accounts, tokens
 
 SHORTEST_PASSWORD = 10
@@ -64,7 +64,7 @@ class Accounts:
 
     def sign_in(self, name: str, password: str) -> str:
         """A token for the browser. The attempt is counted first, so that many at once count too."""
-        own, moment = accounts.c.name == name.lower(), _now()
+        own, moment = accounts.c.name == name.lower(), stored_time()
         with self._database.transaction(writes=True) as connection:
             row = (
                 connection.execute(select(accounts).where(own)).first()
@@ -101,7 +101,7 @@ class Accounts:
             connection.execute(delete(tokens).where(tokens.c.digest == _digest(token)))
 
     def holder(self, token: str) -> Person | None:
-        is_live = or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > _now())
+        is_live = or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > stored_time())
         wanted = select(accounts).join(tokens).where(tokens.c.digest == _digest(token), is_live)
         with self._database.transaction() as connection:
             row = connection.execute(wanted).first()
@@ -128,7 +128,3 @@ def _known(connection: Connection, name: str) -> str:
 
 def _digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
-
-
-def _now() -> dt.datetime:
-    return now().replace(tzinfo=None)

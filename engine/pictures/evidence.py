@@ -78,9 +78,10 @@ def readable(look: Look) -> list[Block]:
         if block.gap == "\n\n" or not paragraphs:
             paragraphs.append([])
         paragraphs[-1].append(block)
+    least = SENTENCE_WORDS[look.sort]
     if look.sort == "chart":  # Stacked labels look like a paragraph, so one line must be long.
-        paragraphs = [one for one in paragraphs if any(_words([line]) >= 6 for line in one)]
-    return [line for one in paragraphs if _words(one) >= SENTENCE_WORDS[look.sort] for line in one]
+        paragraphs = [one for one in paragraphs if any(_words([line]) >= least for line in one)]
+    return [line for one in paragraphs if _words(one) >= least for line in one]
 
 
 def _words(blocks: Sequence[Block]) -> int:

@@ -31,12 +31,8 @@ class ClaimSheet:
 
 
 def read_claim_sheet(file: File) -> ClaimSheet:
-    try:
+    with file.parsing():
         sheets = read_sheets(file)
-    except FactdeskError:
-        raise
-    except Exception as error:  # Each parser has errors of its own for a broken file.
-        raise FactdeskError(f"{file.name} is broken, or is not a {file.suffix} file.") from error
     found = [(sheet, place) for sheet in sheets if (place := _header_place(sheet.rows)) is not None]
     if not found:
         raise FactdeskError(f'{file.name} has no column headed "claim".')

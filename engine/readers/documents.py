@@ -101,17 +101,13 @@ def _content(file: File, eyes: Eyes | None, report: Report, url: str) -> Content
     if suffix not in (*formats.READERS, ".pdf"):
         advice = f"save it as {SAVE_AS[suffix]}" if suffix in SAVE_AS else "see the list of formats"
         raise FactdeskError(f"{file.name} is not of a kind that factdesk reads: {advice}.")
-    try:
+    with file.parsing():
         if suffix == ".pdf":
             from engine.readers.pdf import read_pdf
 
             return read_pdf(file, eyes, report)
         reader = formats.READERS[suffix]
         return formats.read_page(file, url) if reader is formats.read_page else reader(file)
-    except FactdeskError:
-        raise
-    except Exception as error:  # Each parser has errors of its own for a broken file.
-        raise FactdeskError(f"{file.name} is broken, or is not a {suffix} file.") from error
 
 
 def fetched_file(reply: Reply) -> File:

@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import Any
@@ -58,6 +59,17 @@ class File:
         if sum(one.file_size for one in markup) > MAX_UNPACKED_BYTES:
             raise FactdeskError(f"{self.name} unpacks to over the limit of 200 MB: split it up.")
         return archive
+
+    @contextmanager
+    def parsing(self) -> Iterator[None]:
+        try:
+            yield
+        except FactdeskError:
+            raise
+        except Exception as error:  # Each parser has errors of its own for a broken file.
+            raise FactdeskError(
+                f"{self.name} is broken, or is not a {self.suffix} file."
+            ) from error
 
     def lines(self) -> Iterator[tuple[int, str]]:
         lines = enumerate(self.text().split("\n"), start=1)

@@ -17,7 +17,7 @@ from engine.types import Claim, Verdict
 from storage import files
 from storage.database import Database, has_words
 from storage.history.likeness import sketch
-from storage.packing import packed
+from storage.packing import packed, stored_time
 from storage.tables import check_files, checks, flags, trails
 
 _CLAIM = TypeAdapter(Claim)
@@ -57,7 +57,7 @@ class History:
         row = result.model_dump(include={"check_id", "verdict", "confidence"})
         said = f"{result.claim} {result.speaker} {result.check_id} {result.made_by}"
         row |= {"words": said.casefold(), "sketch": sketch(checked.vector)}
-        row["checked_at"] = result.checked_at.replace(tzinfo=None)
+        row["checked_at"] = stored_time(result.checked_at)
         trail = {
             "statement": standalone(claim),
             "features": checked.features,
@@ -206,4 +206,4 @@ def _matching(wanted: Filter) -> ColumnElement[bool]:
 def _in_utc(day: dt.date, time: dt.time) -> dt.datetime:
     """A day is the user's own, by their clock."""
     day = min(max(day, dt.date(1971, 1, 1)), dt.date(2999, 1, 1))
-    return dt.datetime.combine(day, time).astimezone(dt.UTC).replace(tzinfo=None)
+    return stored_time(dt.datetime.combine(day, time))

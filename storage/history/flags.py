@@ -2,9 +2,10 @@
 
 from sqlalchemy import Connection, insert, update
 
-from engine.result import Flag, now
+from engine.result import Flag
 from storage.database import Database
 from storage.history.checks import number_of
+from storage.packing import stored_time
 from storage.tables import checks, flags
 
 
@@ -22,4 +23,4 @@ def set_flag(database: Database, check_id: str, flag: Flag | None) -> None:
 
 def _end_standing(connection: Connection, number: int) -> None:
     standing = update(flags).where(flags.c.check_number == number, flags.c.ended_at.is_(None))
-    connection.execute(standing.values(ended_at=now().replace(tzinfo=None)))
+    connection.execute(standing.values(ended_at=stored_time()))

@@ -3,9 +3,12 @@
 Each has a marker that names the position of the library that its vectors match.
 """
 
+import os
 import shutil
+import sqlite3
+import struct
 from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 from typing import Any, Protocol, get_args
 from urllib.parse import urlsplit
@@ -15,7 +18,9 @@ from filelock import FileLock
 from storage.library.rows import Shelving
 
 # A wider search than Chroma's own, because a missed passage costs more than a millisecond.
-HNSW = {"space": "ip", "max_neighbors": 24, "ef_construction": 100, "ef_search": 200}
+HNSW = {"space": "ip", "max_neighbors": 24, "ef_construction": 100, "ef_search": 600}
+# Every change goes from Chroma's log to the index at once, so that the log keeps no erased vector.
+HNSW["sync_threshold"] = 2
 Collections = Mapping[Shelving, Any]
 
 
@@ -25,6 +30,9 @@ class Chroma(Protocol):
     def held(self) -> AbstractContextManager[object]: ...
 
     def open(self, library: str, *, afresh: bool) -> Collections: ...
+
+    def purge(self) -> None:
+        """Wipes what was deleted from the files. It must be opened again afterwards."""
 
     def marker(self, library: str) -> str | None: ...
 
@@ -46,6 +54,15 @@ def _quiet() -> Any:
     return Settings(anonymized_telemetry=False)
 
 
+def _blank_unused_slots(header: Path) -> None:
+    """Chroma makes an index's files from uncleared memory, which may hold any text it has seen."""
+    _version, _offset, _capacity, used, slot_bytes = struct.unpack_from("<i4Q", header.read_bytes())
+    for name, size in {"data_level0.bin": slot_bytes, "length.bin": 4}.items():
+        with header.with_name(name).open("r+b") as file:
+            unused = file.seek(0, os.SEEK_END) - file.seek(used * size)
+            file.write(bytes(max(0, unused)))
+
+
 class Embedded:
     """An embedded client does not see another process's writes, and must not write beside it.
 
@@ -64,18 +81,18 @@ class Embedded:
 
     def open(self, library: str, *, afresh: bool) -> Collections:
         import chromadb
-        from chromadb.api.shared_system_client import SharedSystemClient
 
-        if self._client:
-            self._client.close()
-        self._client = None
-        # Or a client that failed to open, or has not seen later writes, would be used again.
-        SharedSystemClient.clear_system_cache()
+        self._close()
         if afresh:
             shutil.rmtree(self._folder, ignore_errors=True)
         self._folder.mkdir(mode=0o700, exist_ok=True)
         self._client = chromadb.PersistentClient(self._folder, _quiet())
         return _collections(self._client, "")
+
+    def purge(self) -> None:
+        self._close()
+        with closing(sqlite3.connect(self._folder / "chroma.sqlite3")) as log:
+            log.execute("VACUUM")
 
     def marker(self, library: str) -> str | None:
         return self._marker.read_text(errors="replace") if self._marker.exists() else None
@@ -84,7 +101,18 @@ class Embedded:
         if marker is None:
             self._marker.unlink(missing_ok=True)
         else:
+            for header in self._folder.glob("*/header.bin"):
+                _blank_unused_slots(header)
             self._marker.write_text(marker)
+
+    def _close(self) -> None:
+        from chromadb.api.shared_system_client import SharedSystemClient
+
+        client, self._client = self._client, None
+        if client:
+            client.close()
+        # Or a client that failed to open, or has not seen later writes, would be used again.
+        SharedSystemClient.clear_system_cache()
 
 
 class Server:
@@ -111,6 +139,9 @@ class Server:
         collections = _collections(self._client, prefix)
         self._notes = collections["text"]
         return collections
+
+    def purge(self) -> None:
+        """The server's files are its own."""
 
     def marker(self, library: str) -> str | None:
         if self._notes is None:

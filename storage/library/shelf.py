@@ -10,12 +10,11 @@ from engine.errors import FactdeskError
 from engine.pictures.eyes import Look
 from engine.pictures.picture import Picture
 from engine.ports import Matrix
-from engine.result import now
 from engine.types import Document, Mark, Passage, Source, Trust
 from storage import files
 from storage.database import Database, has_words, renew
 from storage.library.keywords import Keywords
-from storage.packing import packed
+from storage.packing import packed, stored_time
 from storage.tables import documents, passages
 
 SOURCE_FIELDS = (
@@ -159,7 +158,7 @@ def _matching(query: str, collection: str) -> ColumnElement[bool]:
 def _row(entry: Indexed, earlier: Any) -> dict[str, Any]:
     document, picture = entry.arrival.document, entry.arrival.picture
     row = {name: getattr(document, name) for name in (*SOURCE_FIELDS, "text")}
-    row |= {"digest": entry.arrival.digest, "added_at": now().replace(tzinfo=None)}
+    row |= {"digest": entry.arrival.digest, "added_at": stored_time()}
     row |= {"vector": packed(entry.vector), "marks": [astuple(mark) for mark in document.marks]}
     row["picture_vector"] = packed(picture[1].vector) if picture else None
     if earlier:

@@ -13,7 +13,7 @@ from storage.library.chroma import Chroma, Collections
 from storage.library.rows import Position, Rows, Shelving
 
 BATCH = 2000  # Under Chroma's cap on one call.
-# Chroma only hides a deleted vector. An index this small is made again instead, which erases it.
+# An index this small is made again after a removal, which leaves no holes in its graph.
 QUICK_TO_REBUILD = 5000
 Answer = TypeVar("Answer")
 
@@ -93,20 +93,24 @@ class VectorIndex:
         self._seen = None
         if marked != now or afresh:
             self._chroma.mark(None)
-            for shelving, collection in self._collections.items():
-                self._fill(shelving, collection, marked.last if marked and has_grown else None)
+            after = marked.last if marked and has_grown else None
+            if sum(self._match(shelving, after) for shelving in self._collections):
+                self._chroma.purge()
+                self._collections = self._chroma.open(now.library, afresh=False)
             self._chroma.mark(" ".join(map(str, now)))
         self._filled = [shelving for shelving, one in self._collections.items() if one.count()]
         if now.last and not self._filled and now == self._rows.position():
             raise LookupError("it has lost its vectors")
         self._seen = now
 
-    def _fill(self, shelving: Shelving, collection: Any, after: int | None) -> None:
+    def _match(self, shelving: Shelving, after: int | None) -> int:
+        """Makes a collection hold what the tables do, and gives how many vectors it erased."""
+        collection = self._collections[shelving]
         held = _held(collection) if after is None else set()
         wanted = self._rows.ids(shelving, after or 0)
         gone, new = sorted(held - wanted), sorted(wanted - held)
         for start in range(0, len(gone), BATCH):
-            collection.delete([str(number) for number in gone[start : start + BATCH]])
+            _erase(collection, [str(number) for number in gone[start : start + BATCH]])
         for start in range(0, len(new), BATCH):
             if rows := self._rows.vectors(shelving, new[start : start + BATCH]):
                 collection.upsert(
@@ -114,6 +118,15 @@ class VectorIndex:
                     embeddings=np.stack([vector for _, vector in rows.values()]),
                     metadatas=[{"document": _key(doc_id)} for doc_id, _ in rows.values()],
                 )
+        return len(gone)
+
+
+def _erase(collection: Any, ids: list[str]) -> None:
+    """Chroma only hides a deleted vector, and a vector gives away much of its text."""
+    held = collection.get(ids, include=["embeddings"])
+    if held["ids"]:
+        collection.update(held["ids"], np.zeros_like(held["embeddings"]))
+        collection.delete(held["ids"])
 
 
 def _parsed(marker: str | None) -> Position | None:

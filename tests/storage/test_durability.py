@@ -15,6 +15,8 @@ from engine.types import Claim, Document, Verdict
 from storage import moving
 from storage.accounts import OWNER
 from storage.database import FILE_NAME, MIGRATIONS, Database
+from storage.library import vectors
+from training.generate.world import World
 from ui.work import review
 from ui.work.doctor import examine
 from ui.work.intake import add_documents
@@ -140,6 +142,28 @@ def test_what_is_removed_is_in_no_file_of_a_private_folder(desk):
         if path.is_file() and b"zanzibar" in path.read_bytes().lower()
     ] == []
     assert desk.home.stat().st_mode & 0o077 == 0
+    (slots,) = desk.home.glob("chroma/*/data_level0.bin")
+    assert not any(slots.read_bytes()[2000:])  # Past the one vector that is left.
+
+
+@pytest.mark.parametrize("quick_to_rebuild", [0, 5000])
+def test_a_removed_vector_is_in_no_file_and_the_rest_are_found(desk, monkeypatch, quick_to_rebuild):
+    monkeypatch.setattr(vectors, "QUICK_TO_REBUILD", quick_to_rebuild)
+    world = World(1)
+    add_documents(desk, [Document(id=str(n), text=world.fact().proof) for n in range(60)])
+    stored = desk.library.rows.vectors("text", desk.library.rows.ids("text"))
+    removed = [str(n) for n in range(1, 60, 2)]
+
+    def are_on_disk():
+        data = b"".join(path.read_bytes() for path in desk.home.rglob("*") if path.is_file())
+        return {doc_id for doc_id, vector in stored.values() if vector.tobytes()[:64] in data}
+
+    assert len(are_on_disk()) == 60
+    review.remove_documents(desk, removed[:-1], OWNER)
+    review.remove_documents(desk, removed[-1:], OWNER)
+    assert are_on_disk() == set(desk.shelf.ids())
+    for number, (doc_id, vector) in stored.items():
+        assert (desk.library.index.nearest("text", vector, 1) == [number]) != (doc_id in removed)
 
 
 def test_a_full_disk_gives_one_sentence_and_leaves_the_data_whole(desk, factdesk, tmp_path):

@@ -83,6 +83,23 @@ def test_an_unreliable_source_is_shown_and_decides_nothing_even_when_it_changes(
     assert (result.verdict, result.evidence[0].trust) == ("refuted", "primary")
 
 
+def test_a_second_search_reads_no_other_language(desk):
+    director = Document(
+        id="film", title="Harbour Lights", text="Harbour Lights was directed by Mira Solberg."
+    )
+    claim = Claim("The director of Harbour Lights was born in Bergen.")
+    born = {
+        "english": "Mira Solberg was born in Bergen.",
+        "spanish": "Mira Solberg es una cineasta que nació en Bergen y vive en la ciudad.",
+    }
+    read = {}
+    for name, text in born.items():
+        add_documents(desk, [director, Document(id="born", title="Mira Solberg", text=text)])
+        case = desk.checker().researcher.research(claim, desk.library).case
+        read[name] = any(text in one.pair.premise for one in case.readings)
+    assert read == {"english": True, "spanish": False}
+
+
 def test_a_collection_is_searched_alone_and_details_can_be_edited(store):
     add_documents(store, [dock("nine"), dock("two", id="audit"), *others(2)])
     Details("Audit", "2 May 2024", "Auditor", collection="Audits").edit(store, "audit")

@@ -9,12 +9,15 @@ from typing import Any, TypeVar
 import gradio as gr
 
 from engine.errors import FactdeskError
+from engine.progress import Report
 from engine.readers.files import File
 from storage.accounts import Person
-from ui.pages.render import message, render
+from ui.desk import Desk
+from ui.pages.render import message, progress, render
 from ui.work.intake import Item
 
 PAGE_SIZE = 15
+WHOLE_LIBRARY = ("The whole library", "")
 PRIVATE = {"api_visibility": "private", "show_progress": "hidden", "concurrency_limit": None}
 Row = TypeVar("Row")
 
@@ -54,6 +57,10 @@ def panel(value: str = "", name: str | None = None) -> gr.HTML:
 def text_box(**options: Any) -> gr.Textbox:
     """Without a value, a box that was never on screen sends None in place of text."""
     return gr.Textbox(value="", **options)
+
+
+def collections(desk: Desk) -> gr.Dropdown:
+    return gr.Dropdown([WHOLE_LIBRARY, *((name, name) for name in desk.shelf.collections())])
 
 
 def listen(
@@ -102,6 +109,10 @@ def streamed(work: Callable[[Callable[[str], None]], str]) -> Iterator[str]:
             yield job.result()
         except FactdeskError as error:
             yield message(error, problem=True)
+
+
+def reporting(show: Callable[[str], None]) -> Report:
+    return lambda task, done, total: show(progress(task, done, total))
 
 
 def paged(

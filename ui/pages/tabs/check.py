@@ -1,6 +1,7 @@
 """The Check tab."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import gradio as gr
@@ -11,7 +12,17 @@ from engine.readers.fields import clean_text, parse_date
 from engine.sources.choices import WIKIPEDIA
 from engine.types import Claim, Part, Passage, ReasonerChoice
 from ui.desk import Desk
-from ui.pages.panel import BRING_INTO_VIEW, caller, listen, panel, streamed, text_box, uploaded
+from ui.pages.panel import (
+    BRING_INTO_VIEW,
+    WHOLE_LIBRARY,
+    caller,
+    collections,
+    listen,
+    panel,
+    streamed,
+    text_box,
+    uploaded,
+)
 from ui.pages.render import message, render
 from ui.pages.results import ResultPanel
 from ui.samples import sample_claims, sample_documents
@@ -20,7 +31,6 @@ from ui.work.review import remove_documents
 
 REASONERS = [("Automatic", "auto"), ("Graph attention (m-GAT)", "gat"), ("Bottleneck (VIB)", "vib")]
 WAITING = "The verdict will appear here, with the passages behind it."
-WHOLE_LIBRARY = ("The whole library", "")
 # Hands a pasted picture to the upload box of the tab that is open.
 PASTE = """() => document.addEventListener('paste', (event) => {
   const open = [...document.querySelectorAll('.takes-pastes')].find((box) => box.offsetParent);
@@ -91,9 +101,6 @@ def check_tab(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
             person=caller(request),
         )
 
-    def collections() -> gr.Dropdown:
-        return gr.Dropdown([WHOLE_LIBRARY, *((name, name) for name in desk.shelf.collections())])
-
     def check(form: dict[Any, Any], request: gr.Request) -> Iterator[str]:
         by = caller(request)
 
@@ -144,5 +151,5 @@ def check_tab(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
     ):
         done.then(None, js=BRING_INTO_VIEW % "result")
     listen([page.load, tab.select], offer, None, offers)
-    listen([page.load, tab.select], collections, None, collection)
+    listen([page.load, tab.select], partial(collections, desk), None, collection)
     page.load(None, js=PASTE)

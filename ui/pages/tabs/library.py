@@ -14,18 +14,20 @@ from engine.types import Trust
 from storage.library.adding import Added
 from ui.desk import Desk
 from ui.pages.panel import (
+    WHOLE_LIBRARY,
     after,
     caller,
+    collections,
     discard,
     listen,
     paged,
     panel,
+    reporting,
     streamed,
     text_box,
     uploaded,
 )
-from ui.pages.render import message, progress
-from ui.pages.tabs.check import WHOLE_LIBRARY
+from ui.pages.render import message
 from ui.work.details import Details
 from ui.work.intake import add_documents, add_items, fetch
 from ui.work.review import remove_documents
@@ -72,9 +74,6 @@ def library_tab(desk: Desk, tab: gr.Tab) -> None:
             "library", page, total, rows, query=words or collection, person=caller(request)
         )
 
-    def collections() -> gr.Dropdown:
-        return gr.Dropdown([WHOLE_LIBRARY, *((name, name) for name in desk.shelf.collections())])
-
     def act(words: str, collection: str, request: gr.Request, event: gr.EventData) -> str:
         said, page = "", int(event.value if event.action == "page" else event.fields.pop("page", 0))
         try:
@@ -93,9 +92,7 @@ def library_tab(desk: Desk, tab: gr.Tab) -> None:
         paths, finished = [*(form[files] or ()), *(form[folder] or ())], list[Added]()
 
         def work(show: Callable[[str], None]) -> str:
-            def report(task: str, done: int, total: int) -> None:
-                show(progress(task, done, total))
-
+            report = reporting(show)
             report("Adding to the library", 0, 1)
             typed = [form[field].strip() or None for field in (title, date, source, group)]
             trusted = Trust(form[trust]) if form[trust] != Trust.ORDINARY else None
@@ -125,7 +122,7 @@ def library_tab(desk: Desk, tab: gr.Tab) -> None:
     acting = listen([shelf.click], act, [query, within], shelf)
     changes = [tab.select, query.change, within.change]
     listen(changes, listing, [query, within], shelf, trigger_mode="always_last")
-    listen([tab.select], collections, None, within)
+    listen([tab.select], partial(collections, desk), None, within)
     after(adding, listing, [query, within], shelf)
     for done in (adding, acting):
-        after(done, collections, None, within)
+        after(done, partial(collections, desk), None, within)

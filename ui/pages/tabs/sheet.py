@@ -9,8 +9,8 @@ import gradio as gr
 from engine.errors import FactdeskError
 from engine.types import ReasonerChoice
 from ui.desk import Desk
-from ui.pages.panel import caller, listen, panel, streamed, uploaded
-from ui.pages.render import message, progress, render
+from ui.pages.panel import caller, listen, panel, reporting, streamed, uploaded
+from ui.pages.render import message, render
 from ui.work.batch import read_batch, run_batch
 from ui.work.many import in_threads
 from ui.work.sheets import results_sheet
@@ -34,9 +34,7 @@ def sheet_tab(desk: Desk) -> None:
             if not path:
                 raise FactdeskError("Choose a sheet first.")
 
-            def report(task: str, done: int, total: int) -> None:
-                show(progress(task, done, total))
-
+            report = reporting(show)
             (item,) = uploaded([path])
             batch = read_batch(item.file)
             report("Checking claims", 0, len(batch.rows))
