@@ -19,7 +19,7 @@ def device() -> torch.device:
 
 def checks_at_once() -> int:
     """Enough to keep the cores busy, or to fill a GPU's batches."""
-    return 32 if has_gpu() else WORKERS + 1
+    return 128 if has_gpu() else WORKERS + 1
 
 
 def has_vnni() -> bool:

@@ -18,6 +18,8 @@ Request = tuple[str, int]
 def load_language_model(base: Path, kind: torch.dtype) -> Any:
     two_sided = AutoConfig.from_pretrained(base).is_encoder_decoder
     family = AutoModelForSeq2SeqLM if two_sided else AutoModelForCausalLM
+    # cuDNN's attention makes a plan for each new length, which takes longer than the answer.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     return family.from_pretrained(base, dtype=kind)
 
 
