@@ -18,7 +18,7 @@ QUIET = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "ANONYMIZED_TELEMETRY": "False",
     "ORT_DISABLE_TELEMETRY": "1",
-    "USE_HUB_KERNELS": "NO",  # Or transformers fetches and runs code from its hub on a GPU.
+    "USE_HUB_KERNELS": "NO",  # Or transformers fetches and runs code from its hub.
 }
 DEFAULTS = {
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
