@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any, NamedTuple
@@ -22,6 +22,7 @@ UNSEEN = ("healthver", "wice", "fever-symmetric")
 SEARCHED = ("check-covid", "fever", "fool-me-twice")
 
 Row = dict[str, Any]
+Table = dict[str, dict[str, float]]
 
 
 def sample(folder: Path, most: int, *, searchable: bool = False) -> list[Row]:
@@ -47,6 +48,12 @@ class Ran(NamedTuple):
     megabytes: float
     printed: str
     said: str
+
+
+def seconds_of(work: Callable[..., object], *arguments: object) -> float:
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
 
 
 def timed(command: Sequence[object], **settings: str) -> Ran:

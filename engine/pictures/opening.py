@@ -22,14 +22,19 @@ Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 
 @contextmanager
 def opened(picture: Picture) -> Iterator[Image.Image]:
-    """Only the header is read, so a picture over a limit is refused before it costs anything."""
+    """Only headers are read, so a picture over a limit is refused before it costs anything."""
     too_large = FactdeskError(f"{picture.name} is over the limit of 120 million pixels.")
     if len(picture.data) > MAX_BYTES:
         raise FactdeskError(f"{picture.name} is over the limit of 100 MB for a picture.")
     try:
         with Image.open(io.BytesIO(picture.data), formats=FORMATS) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise too_large
+            if (count := _page_count(image)) > MAX_PAGES:
+                raise FactdeskError(f"{picture.name} is over the limit of {MAX_PAGES} pages.")
+            for number in reversed(range(count)):
+                if count > 1:
+                    image.seek(number)
+                if image.width * image.height > MAX_PIXELS:
+                    raise too_large
             yield image
     except Image.DecompressionBombError:
         raise too_large from None
@@ -43,12 +48,13 @@ def opened(picture: Picture) -> Iterator[Image.Image]:
 def pages(picture: Picture) -> Iterator[tuple[int, Image.Image]]:
     """The pages of a scanned TIFF after its first, with their numbers."""
     with opened(picture) as image:
-        count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
-        if count > MAX_PAGES:
-            raise FactdeskError(f"{picture.name} is over the limit of {MAX_PAGES} pages.")
-        for number in range(1, count):
+        for number in range(1, _page_count(image)):
             image.seek(number)
             yield number + 1, upright(image)
+
+
+def _page_count(image: Image.Image) -> int:
+    return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
 
 
 def upright(image: Image.Image) -> Image.Image:

@@ -14,6 +14,7 @@ from engine.readers.tables import Sheet
 CSV_SUFFIXES, EXCEL_SUFFIXES = (".csv", ".tsv"), (".xlsx", ".xlsm")
 SEPARATORS, NO_SEPARATOR = ",;\t|", "\0"
 UNWORKED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>|</c>)')
+SPAN = re.compile(rb'<(?:mergeCell|hyperlink) [^>]*?ref="([A-Z]+\d+:[A-Z]+\d+)"')
 MAX_CELLS = 5_000_000
 SAMPLED_LINES = 200
 
@@ -65,17 +66,19 @@ def _workbook(file: File) -> list[Sheet]:
     import openpyxl
 
     archive = file.archive()
-    if any(
-        UNWORKED.search(archive.read(name)) for name in archive.namelist() if "worksheets/" in name
-    ):
-        raise FactdeskError(
-            f"{file.name} has formulas without values: open it in Excel and save it."
-        )
+    too_large = FactdeskError(f"{file.name} has a sheet over the limit of 5 million cells.")
+    for markup in (archive.read(name) for name in archive.namelist() if "worksheets/" in name):
+        if _cells_to_load(markup) > MAX_CELLS:
+            raise too_large
+        if UNWORKED.search(markup):
+            raise FactdeskError(
+                f"{file.name} has formulas without values: open it in Excel and save it."
+            )
     book = openpyxl.load_workbook(io.BytesIO(file.data), data_only=True, keep_links=False)
     sheets = []
     for sheet in (one for one in book.worksheets if one.sheet_state == "visible"):
         if sheet.max_row * sheet.max_column > MAX_CELLS:
-            raise FactdeskError(f"{file.name} has a sheet over the limit of 5 million cells.")
+            raise too_large
         rows = [[_shown(cell.value, cell.number_format) for cell in row] for row in sheet.rows]
         for span in sheet.merged_cells.ranges:
             for row in rows[span.min_row - 1 : span.max_row]:
@@ -83,6 +86,15 @@ def _workbook(file: File) -> list[Sheet]:
                 row[span.min_col - 1 : span.max_col] = [corner] * span.size["columns"]
         sheets.append(_sheet(sheet.title, rows))
     return [sheet for sheet in sheets if sheet.rows]
+
+
+def _cells_to_load(markup: bytes) -> int:
+    """openpyxl makes an object for each cell that is written, merged or linked."""
+    from openpyxl.worksheet.cell_range import CellRange
+
+    sizes = [CellRange(span.decode()).size for span in SPAN.findall(markup)]
+    written = markup.count(b"<c ") + markup.count(b"<c>")
+    return max(written, sum(size["rows"] * size["columns"] for size in sizes))
 
 
 def _shown(value: Any, style: str) -> str:

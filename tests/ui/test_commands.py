@@ -9,6 +9,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from benchmarks.oversized import OVERSIZED, cap_memory
 from engine.progress import silent
 from engine.types import Claim, ReasonerChoice
 from ui.work.batch import write_batch
@@ -87,6 +88,14 @@ def test_bad_input_gets_one_sentence(factdesk, arguments, cause):
     done = factdesk(*arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert cause in done.stderr
+
+
+@pytest.mark.parametrize("case", OVERSIZED, ids=lambda case: case.name)
+def test_input_past_a_limit_is_refused_in_little_memory(factdesk, tmp_path, case):
+    case.write(tmp_path / case.name)
+    done = factdesk(*case.command, case.name, before=cap_memory)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert case.refusal in done.stderr
 
 
 def test_a_failed_download_gets_one_sentence_and_loses_nothing(desk, factdesk, tmp_path, dead_hub):

@@ -1,0 +1,158 @@
+"""Times the refusal of input past each limit, and how cost grows below the limits."""
+
+import csv
+import io
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import docx
+import openpyxl
+import typer
+from matplotlib import rc_context
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+
+from benchmarks.common import Table, print_table, seconds_of
+from benchmarks.oversized import OVERSIZED, cap_memory
+from benchmarks.screenshots import post, saved
+from benchmarks.servers import PROGRAMS
+from engine.readers.documents import read_file
+from engine.readers.files import File
+from engine.settings import Settings
+from engine.text.passages import split_document
+from engine.types import Claim, Document
+from storage.accounts import OWNER
+from training.generate.world import World
+from ui.desk import Desk
+from ui.work.articles import check_article, read_article
+from ui.work.intake import add_documents
+
+PATIENCE_SECONDS, LINES_A_PAGE = 20, 40
+Work = Callable[[], object]
+Lines = Sequence[str]
+
+
+def refusals(work: Path) -> Table:
+    table = {}
+    for case in OVERSIZED:
+        case.write(path := work / case.name)
+        started = time.perf_counter()
+        done = subprocess.run(
+            [PROGRAMS / "factdesk", *case.command, path],
+            env=os.environ | {"FACTDESK_HOME": str(work / "refusing")},
+            preexec_fn=cap_memory,
+            timeout=PATIENCE_SECONDS,
+            capture_output=True,
+            text=True,
+        )
+        is_refused = done.returncode == 2 and case.refusal in done.stderr
+        table[case.name] = {"refused": is_refused, "seconds": time.perf_counter() - started}
+    return table
+
+
+def _rows(lines: Lines) -> list[list[object]]:
+    body = [[line, number * 1.5, "3 March 2021"] for number, line in enumerate(lines)]
+    return [["Entry", "Cost", "Date"], *body]
+
+
+def _word(lines: Lines, data: io.BytesIO) -> None:
+    document = docx.Document()
+    for line in lines:
+        document.add_paragraph(line)
+    document.save(data)
+
+
+def _excel(lines: Lines, data: io.BytesIO) -> None:
+    book = openpyxl.Workbook()
+    for row in _rows(lines):
+        book.worksheets[0].append(row)
+    book.save(data)
+
+
+def _csv(lines: Lines, data: io.BytesIO) -> None:
+    csv.writer(text := io.StringIO()).writerows(_rows(lines))
+    data.write(text.getvalue().encode())
+
+
+def _pdf(lines: Lines, data: io.BytesIO) -> None:
+    with rc_context({"pdf.use14corefonts": True}), PdfPages(data) as pdf:
+        for start in range(0, len(lines), LINES_A_PAGE):
+            page = "\n".join(lines[start : start + LINES_A_PAGE])
+            (figure := Figure()).text(0, 0, page, size=5, parse_math=False)
+            pdf.savefig(figure)
+
+
+def _subtitles(lines: Lines, data: io.BytesIO) -> None:
+    for number, line in enumerate(lines):
+        moment = time.strftime("%H:%M:%S", time.gmtime(number))
+        data.write(f"{number + 1}\n{moment},000 --> {moment},900\n{line}\n\n".encode())
+
+
+WRITERS: dict[str, Callable[[Lines, io.BytesIO], object]] = {
+    ".txt": lambda lines, data: data.write(" ".join(lines).encode()),
+    ".html": lambda lines, data: data.write(f"<article><p>{'<p>'.join(lines)}".encode()),
+    ".docx": _word,
+    ".pdf": _pdf,
+    ".csv": _csv,
+    ".xlsx": _excel,
+    ".srt": _subtitles,
+}
+
+
+def reading(suffix: str, lines: Lines) -> Work:
+    """Up to its passages, since embedding them would hide the rest."""
+    WRITERS[suffix](lines, data := io.BytesIO())
+    file = File(f"file{suffix}", data.getvalue())
+    return lambda: split_document(read_file(file, "id", None).documents[0])
+
+
+def growth(desk: Desk) -> Table:
+    world = World(0)
+
+    def adding(lines: Lines) -> Work:
+        return partial(add_documents, desk, [Document(id=str(len(lines)), text=" ".join(lines))])
+
+    def evidence(lines: Lines) -> Work:
+        return partial(desk.check, Claim(lines[0], (Document(id="given", text=" ".join(lines)),)))
+
+    def article(lines: Lines) -> Work:
+        text = " ".join(lines)
+        return lambda: list(check_article(desk, read_article(desk, text, "", None), OWNER))
+
+    def picture(lines: Lines) -> Work:
+        image = post().resize([round(side * len(lines) ** 0.5) for side in post().size])
+        return partial(desk.check, Claim(lines[0], pictures=(saved(image),)))
+
+    kinds: dict[str, tuple[Callable[[Lines], Work], int]] = {
+        **{f"reading {suffix}": (partial(reading, suffix), 2000) for suffix in WRITERS},
+        "adding": (adding, 500),
+        "evidence": (evidence, 500),
+        "an article": (article, 20),
+        "a picture": (picture, 3),
+    }
+    table = {}
+    for name, (prepare, size) in kinds.items():
+        _warming, usual, large = (
+            seconds_of(prepare([world.fact().proof for _ in range(count)]))
+            for count in (2, size, 10 * size)
+        )
+        table[name] = {"size": size, "seconds": usual, "at ten times": large}
+        table[name]["ratio"] = large / usual
+    return table
+
+
+def main() -> None:
+    """A size is in sentences, and a picture's in screenshots of 0.38 million pixels."""
+    with tempfile.TemporaryDirectory() as scratch:
+        print_table(("refused", "seconds"), refusals(Path(scratch)))
+        desk = Desk(Settings(home=Path(scratch) / "home"))
+        print_table(("size", "seconds", "at ten times", "ratio"), growth(desk))
+
+
+if __name__ == "__main__":
+    typer.run(main)
