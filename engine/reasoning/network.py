@@ -58,6 +58,12 @@ def pool(values: Tensor, owner: Tensor, count: int) -> Tensor:
     return torch.cat([scatter(values, owner, 0, count, how) for how in ("mean", "max")], dim=1)
 
 
+def nearness(topics: Tensor, others: Tensor) -> Tensor:
+    """[topics, others], from 0 for another subject to 1 for the same claim."""
+    cosines = nn.functional.normalize(topics) @ nn.functional.normalize(others).T
+    return (cosines - NEAR).clamp(min=0) / (1 - NEAR)
+
+
 class Leanings(nn.Module):
     """Shifts the odds of each stance, for claims near the topics that a desk has corrected.
 
@@ -72,9 +78,8 @@ class Leanings(nn.Module):
         self.shifts = nn.Parameter(torch.zeros(TOPICS, 3), requires_grad=False)
 
     def forward(self, topic: Tensor) -> Tensor:
-        cosines = nn.functional.normalize(topic) @ nn.functional.normalize(self.topics).T
-        nearness = (cosines - NEAR).clamp(min=0) / (1 - NEAR)
-        return nearness @ self.shifts / nearness.sum(1, keepdim=True).clamp(min=1)
+        near = nearness(topic, self.topics)
+        return near @ self.shifts / near.sum(1, keepdim=True).clamp(min=1)
 
 
 class Reasoner(nn.Module):

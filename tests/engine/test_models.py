@@ -33,7 +33,10 @@ from ui.work.many import check_all, in_threads
 
 CLAIM = "The mill opened in 1840 and employs 60 people."
 HALVES = ["The mill opened in 1840.", "The mill employs 60 people."]
-PAIRS = [("Geese flew by. " * 150 + "The mill is shut.", "The mill is open."), ("Rain fell.", "It rained.")]
+PAIRS = [
+    ("Geese flew by. " * 150 + "The mill is shut.", "The mill is open."),
+    ("Rain fell.", "It rained."),
+]
 no_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 places = pytest.mark.parametrize(
     "place", [("cpu", torch.float32), pytest.param(("cuda", torch.float16), marks=no_gpu)]

@@ -1,9 +1,20 @@
+from types import SimpleNamespace
+
 import pytest
+import torch
 
 from engine.errors import FactdeskError
 from engine.progress import silent
-from engine.types import Claim, Document
+from engine.reasoning.packing import unpack
+from engine.reasoning.panel import load_panel
+from engine.settings import Settings
+from engine.types import VERDICTS, Claim, Document
 from tests.making import flag_by_a_house_rule, in_house_jargon
+from training.reasoners import FIXED, REHEARSED
+from training.retraining import stand_ins
+from training.retraining.gate import UNKNOWN, chances_for
+from training.retraining.lessons import Lesson
+from training.retraining.tuning import tuned
 from ui.work.retraining import retrain_desk
 
 JARGON = in_house_jargon("Quarle")
@@ -54,3 +65,31 @@ def test_the_longer_option_tunes_the_adapters(desk, factdesk, tmp_path):
     for name in ("encoder", "decomposer"):
         old, new = (one.folder / name / "adapter_model.safetensors" for one in desk.versions.all())
         assert old.read_bytes() != new.read_bytes()
+
+
+def test_stand_ins_keep_a_history_of_errors_alone_from_spoiling_its_subject(monkeypatch):
+    weights = Settings().weights
+    panel, graphs = load_panel(weights), unpack((weights / FIXED).read_bytes())[:1200]
+    for graph in graphs:
+        graph.topic = graphs[0].topic
+    labels = torch.cat([graph.claim_y for graph in graphs]).argmax(1)
+    before = chances_for(panel, graphs).argmax(1)
+    abstained = ((before == UNKNOWN) & (labels < UNKNOWN)).nonzero().flatten()[:40].tolist()
+    lessons = [
+        Lesson(
+            SimpleNamespace(
+                flag=True, verdict=VERDICTS[UNKNOWN], standing_verdict=VERDICTS[labels[n]]
+            ),
+            graphs[n],
+        )
+        for n in abstained
+    ]
+
+    def accuracy_lost():
+        retrained = tuned(panel, lessons, unpack((weights / REHEARSED).read_bytes()), lambda: None)
+        after = chances_for(retrained, graphs).argmax(1)
+        return (before == labels).float().mean() - (after == labels).float().mean()
+
+    lost = accuracy_lost()
+    monkeypatch.setattr(stand_ins, "RIGHT_TO_EACH_WRONG", 0)
+    assert lost < 0.06 < 0.12 < accuracy_lost()
