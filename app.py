@@ -4,33 +4,17 @@ import atexit
 import gc
 import io
 import logging
-import os
 import sys
 import warnings
 from contextlib import closing
 
+from engine.environment import set_up_libraries
 from engine.errors import FactdeskError
 from engine.settings import Settings
 
-# Libraries read these when they are imported. Nothing reports on its use.
-QUIET = {
-    "GRADIO_ANALYTICS_ENABLED": "False",
-    "HF_HUB_DISABLE_TELEMETRY": "1",
-    "ANONYMIZED_TELEMETRY": "False",
-    "ORT_DISABLE_TELEMETRY": "1",
-    "USE_HUB_KERNELS": "NO",  # Or transformers fetches and runs code from its hub.
-}
-DEFAULTS = {
-    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
-    "HF_HUB_VERBOSITY": "error",
-    "TRANSFORMERS_VERBOSITY": "error",
-    "TOKENIZERS_PARALLELISM": "false",
-    "OPENBLAS_NUM_THREADS": "1",  # Its idle threads spin, on the cores that the models need.
-}
-
 
 def main() -> None:
-    os.environ.update({**DEFAULTS, **os.environ, **QUIET})
+    set_up_libraries()
     # The libraries make millions of lasting objects, and walking them takes a third of a start.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -12,6 +12,7 @@ import typer
 
 from benchmarks.common import SEARCHED, TRAINED, UNSEEN, Row, print_table, sample, without_evidence
 from engine.check import Checker
+from engine.environment import set_up_libraries
 from engine.method import Method
 from engine.models.hardware import WORKERS
 from engine.ports import Library
@@ -116,4 +117,5 @@ def main(data: Path, work: Path, most: int = 140, most_noisy: int = 60) -> None:
 
 
 if __name__ == "__main__":
+    set_up_libraries()
     typer.run(main)

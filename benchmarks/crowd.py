@@ -12,6 +12,7 @@ import typer
 from benchmarks.common import factdesk, print_figures, sample, spread
 from benchmarks.kills import flag_some
 from benchmarks.servers import desk_server
+from engine.environment import set_up_libraries
 from engine.settings import Settings
 from training.generate.world import World
 from ui.desk import Desk
@@ -55,4 +56,5 @@ def main(folder: Path, other_corpus: Path, clients: int = 20, seconds: int = 300
 
 
 if __name__ == "__main__":
+    set_up_libraries()
     typer.run(main)

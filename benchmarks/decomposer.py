@@ -8,6 +8,7 @@ import typer
 
 from benchmarks.common import print_table, sample
 from engine.decompose import split_into_parts, with_questions, write_split
+from engine.environment import set_up_libraries
 from engine.method import Method
 from engine.progress import silent
 from engine.settings import Settings
@@ -63,4 +64,5 @@ def main(data: Path, most: int = 500) -> None:
 
 
 if __name__ == "__main__":
+    set_up_libraries()
     typer.run(main)

@@ -14,6 +14,7 @@ import typer
 
 from benchmarks.common import write_rows
 from benchmarks.servers import PROGRAMS
+from engine.environment import set_up_libraries
 from engine.settings import Settings
 from engine.types import Claim, Document, Verdict
 from storage.accounts import OWNER
@@ -113,4 +114,5 @@ def main(kills: int = 100, seed: int = 0) -> None:
 
 
 if __name__ == "__main__":
+    set_up_libraries()
     typer.run(main)

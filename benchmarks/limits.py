@@ -21,6 +21,7 @@ from benchmarks.common import Table, print_table, seconds_of
 from benchmarks.oversized import OVERSIZED, cap_memory
 from benchmarks.screenshots import post, saved
 from benchmarks.servers import PROGRAMS
+from engine.environment import set_up_libraries
 from engine.readers.documents import read_file
 from engine.readers.files import File
 from engine.settings import Settings
@@ -155,4 +156,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    set_up_libraries()
     typer.run(main)

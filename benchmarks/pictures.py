@@ -13,6 +13,7 @@ import typer
 from PIL import Image, ImageOps
 
 from benchmarks.common import Row, batch, factdesk, print_figures, right
+from engine.environment import set_up_libraries
 from engine.pictures.copies import find_copies
 from engine.pictures.eyes import Look
 from engine.pictures.opening import preview
@@ -133,4 +134,5 @@ def main(data: Path, only: str = "") -> None:
 
 
 if __name__ == "__main__":
+    set_up_libraries()
     typer.run(main)

@@ -19,6 +19,7 @@ from benchmarks.common import (
     sample,
     write_rows,
 )
+from engine.environment import set_up_libraries
 from engine.settings import Settings
 from engine.types import Verdict
 from storage.accounts import OWNER
@@ -78,4 +79,5 @@ def main(data: Path, name: str = "healthver", most: int = 100, others: int = 600
 
 
 if __name__ == "__main__":
+    set_up_libraries()
     typer.run(main)

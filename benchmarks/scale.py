@@ -29,6 +29,7 @@ from benchmarks.common import (
     spread,
 )
 from benchmarks.screenshots import post, saved
+from engine.environment import set_up_libraries
 from engine.ports import Matrix
 from engine.retrieval.embedding import embed_queries
 from engine.settings import Settings
@@ -37,7 +38,6 @@ from storage.accounts import OWNER
 from storage.history.checks import Filter
 from storage.library.adding import arrival
 from storage.library.shelf import Indexed
-from storage.library.vectors import BATCH
 from storage.tables import checks, trails
 from training.generate.world import World
 from ui.desk import Desk
@@ -85,18 +85,8 @@ def grow(desk: Desk, sizes: list[int], work: Path) -> Iterator[tuple[int, Path, 
 
 def recall(desk: Desk, claims: list[str]) -> float:
     """The share of the exact nearest passages that the index finds."""
-    queries, ids = (
-        embed_queries(claims, desk.models.embedder()),
-        sorted(desk.library.rows.ids("text")),
-    )
-    likeness = np.hstack(
-        [
-            queries @ np.stack([vector for _, vector in stored.values()]).T
-            for start in range(0, len(ids), BATCH)
-            if (stored := desk.library.rows.vectors("text", ids[start : start + BATCH]))
-        ]
-    )
-    exact = np.array(ids)[np.argpartition(-likeness, TOP)[:, :TOP]]
+    queries = embed_queries(claims, desk.models.embedder())
+    exact = desk.library.rows.nearest("text", queries, TOP)
     found = [desk.library.index.nearest("text", query, TOP) for query in queries]
     return fmean(len({*one} & {*best}) / TOP for one, best in zip(found, exact, strict=True))
 
@@ -192,4 +182,5 @@ def main(
 
 
 if __name__ == "__main__":
+    set_up_libraries()
     typer.run(main)

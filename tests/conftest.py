@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from app import DEFAULTS, QUIET
+from engine.environment import set_up_libraries
 
-os.environ.update(DEFAULTS | QUIET)
+set_up_libraries()
 
 from benchmarks import servers
 from engine.settings import Settings

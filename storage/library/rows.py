@@ -1,14 +1,15 @@
 """What the indexes and a search read from the library's tables."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Select, func, select
+import numpy as np
+from sqlalchemy import ColumnElement, Select, func, select, true
 
 from engine.ports import Matrix, ShelvedPicture
 from engine.types import DocumentKind, Passage
 from storage.database import Database
-from storage.library.shelf import SOURCE_COLUMNS, source_of
+from storage.library.shelf import IDS_A_QUERY, SOURCE_COLUMNS, source_of
 from storage.packing import unpacked
 from storage.tables import documents, files, passages, state
 
@@ -22,6 +23,20 @@ class Position(NamedTuple):
     library: str
     removals: str
     last: int
+
+
+class Scope(NamedTuple):
+    """A collection, or all of them, less the documents `outside`."""
+
+    collection: str = ""
+    outside: tuple[str, ...] = ()
+
+    def holds(self) -> ColumnElement[bool]:
+        within = documents.c.collection == self.collection if self.collection else true()
+        return within & documents.c.id.not_in(self.outside)
+
+
+EVERYWHERE = Scope()
 
 
 class Stored(NamedTuple):
@@ -45,8 +60,8 @@ class Rows:
         )
         return Position(library, removals or "", last or 0)
 
-    def ids(self, shelving: Shelving, after: int = 0) -> set[int]:
-        wanted = select(passages.c.id).join(documents).where(passages.c.id > after)
+    def ids(self, shelving: Shelving, after: int = 0, scope: Scope = EVERYWHERE) -> set[int]:
+        wanted = select(passages.c.id).join(documents).where(passages.c.id > after, scope.holds())
         if shelving == "pictures":
             wanted = wanted.where(documents.c.picture != "").group_by(documents.c.id)
             wanted = wanted.with_only_columns(func.min(passages.c.id))
@@ -54,11 +69,25 @@ class Rows:
             wanted = wanted.where(documents.c.kind == shelving)
         return {number for (number,) in self._all(wanted)}
 
-    def vectors(self, shelving: Shelving, ids: Collection[int]) -> dict[int, tuple[str, Matrix]]:
-        """Each with its document's id."""
+    def within(self, scope: Scope, ids: Sequence[int]) -> list[int]:
+        held = {number for number, is_held in self._joined(ids, scope.holds()) if is_held}
+        return [number for number in ids if number in held]
+
+    def vectors(self, shelving: Shelving, ids: Collection[int]) -> dict[int, Matrix]:
         vector = documents.c.picture_vector if shelving == "pictures" else passages.c.vector
-        rows = self._joined(ids, documents.c.id, vector)
-        return {number: (doc_id, unpacked(data)) for number, doc_id, data in rows}
+        return {number: unpacked(data) for number, data in self._joined(ids, vector)}
+
+    def nearest(
+        self, shelving: Shelving, queries: Matrix, count: int, scope: Scope = EVERYWHERE
+    ) -> list[list[int]]:
+        """For each query, by reading every vector in the scope."""
+        wanted, ids = sorted(self.ids(shelving, scope=scope)), list[int]()
+        cosines = [np.zeros((len(queries), 0), np.float32)]
+        for start in range(0, len(wanted), IDS_A_QUERY):
+            if vectors := self.vectors(shelving, wanted[start : start + IDS_A_QUERY]):
+                ids += vectors
+                cosines.append(queries @ np.stack(list(vectors.values())).T)
+        return [[ids[place] for place in np.argsort(-row)[:count]] for row in np.hstack(cosines)]
 
     def documents_of(self, ids: Collection[int]) -> dict[int, str]:
         return {row.number: row.doc_id for row in self._joined(ids, passages.c.doc_id)}

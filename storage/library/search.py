@@ -6,9 +6,12 @@ from typing import get_args
 from engine.ports import Candidate, Matrix, Query, ShelvedPicture, WiderView
 from engine.types import DocumentKind
 from storage.library.chroma import Embedded, Server
-from storage.library.rows import Rows
+from storage.library.rows import EVERYWHERE, Rows, Scope, Shelving
 from storage.library.shelf import Shelf
 from storage.library.vectors import VectorIndex
+
+# A scope that has too few of this many nearest passages is read whole.
+SIFTED = 600
 
 
 class StoredLibrary:
@@ -19,10 +22,10 @@ class StoredLibrary:
 
     def search(self, query: Query, count: int) -> list[Candidate]:
         ids, keywords, of_documents = set[int](), dict[int, float](), dict[str, float]()
-        within, size = self._within(query.collection), self.rows.position().last
+        scope, size = Scope(query.collection), self.rows.position().last
         for kind in self._kinds():
             scores = self.shelf.keywords.scores(query, "passages", kind, size)
-            ids |= {*self.index.nearest(kind, query.vector, count, within), *list(scores)[:count]}
+            ids |= {*self._nearest(kind, query.vector, count, scope), *list(scores)[:count]}
             keywords |= scores
             if query.ranks_documents:
                 scores = self.shelf.keywords.scores(query, "documents", kind, size)
@@ -41,12 +44,12 @@ class StoredLibrary:
     def widen(self, query: Query, known: Collection[str], count: int) -> list[str]:
         further: list[str] = []
         while len(further) < count:
-            within, outside = self._within(query.collection), [*known, *further]
+            scope = Scope(query.collection, (*known, *further))
             rows = self.rows.passages(
                 [
                     number
                     for kind in self._kinds()
-                    for number in self.index.nearest(kind, query.vector, 50, within, outside)
+                    for number in self._nearest(kind, query.vector, 50, scope)
                 ]
             )
             if not rows:
@@ -59,12 +62,18 @@ class StoredLibrary:
         return "pictures" in self.index.filled()
 
     def pictures_like(self, vector: Matrix, count: int, collection: str) -> list[ShelvedPicture]:
-        ids = self.index.nearest("pictures", vector, count, self._within(collection))
+        ids = self._nearest("pictures", vector, count, Scope(collection))
         return sorted(self.rows.pictures(ids, vector), key=lambda one: -one.likeness)
 
     def _kinds(self) -> list[DocumentKind]:
         filled = self.index.filled()
         return [kind for kind in get_args(DocumentKind) if kind in filled]
 
-    def _within(self, collection: str) -> list[str] | None:
-        return self.shelf.ids(collection=collection) if collection else None
+    def _nearest(self, shelving: Shelving, vector: Matrix, count: int, scope: Scope) -> list[int]:
+        """Chroma's own filters read the whole library, and fail on a large collection."""
+        if scope == EVERYWHERE:
+            return self.index.nearest(shelving, vector, count)
+        near = self.index.nearest(shelving, vector, SIFTED)
+        if len(held := self.rows.within(scope, near)) >= count or len(near) < SIFTED:
+            return held[:count]
+        return self.rows.nearest(shelving, vector[None], count, scope)[0]

@@ -1,8 +1,7 @@
 """The vector index, kept in step with the tables, and made again from them if it is damaged."""
 
-import hashlib
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,11 +17,6 @@ QUICK_TO_REBUILD = 5000
 Answer = TypeVar("Answer")
 
 
-def _key(doc_id: str) -> str:
-    """A document's id holds its file's name, which the index has no need to know."""
-    return hashlib.sha256(doc_id.encode()).hexdigest()[:16]
-
-
 class VectorIndex:
     def __init__(self, chroma: Chroma, rows: Rows) -> None:
         self._chroma, self._rows, self._threads = chroma, rows, threading.Lock()
@@ -34,24 +28,13 @@ class VectorIndex:
         """Brings the index up to date, and says which collections hold anything."""
         return self._using(lambda: self._filled)
 
-    def nearest(
-        self,
-        shelving: Shelving,
-        vector: Matrix,
-        count: int,
-        within: Collection[str] | None = None,
-        outside: Collection[str] = (),
-    ) -> list[int]:
-        """Passage ids, from the documents `within`, if given, and none of those `outside`."""
-        chosen = None if within is None else [*map(_key, set(within) - set(outside))]
-        where = {"$in": chosen} if chosen else {"$nin": [*map(_key, outside)]} if outside else None
+    def nearest(self, shelving: Shelving, vector: Matrix, count: int) -> list[int]:
+        """Passage ids, nearest first."""
 
         def ask() -> list[int]:
-            if shelving not in self._filled or chosen == []:
+            if shelving not in self._filled:
                 return []
-            found = self._collections[shelving].query(
-                [vector], n_results=count, where={"document": where} if where else None, include=[]
-            )
+            found = self._collections[shelving].query([vector], n_results=count, include=[])
             return [int(number) for number in found["ids"][0]]
 
         return self._using(ask)
@@ -113,11 +96,7 @@ class VectorIndex:
             _erase(collection, [str(number) for number in gone[start : start + BATCH]])
         for start in range(0, len(new), BATCH):
             if rows := self._rows.vectors(shelving, new[start : start + BATCH]):
-                collection.upsert(
-                    ids=[str(number) for number in rows],
-                    embeddings=np.stack([vector for _, vector in rows.values()]),
-                    metadatas=[{"document": _key(doc_id)} for doc_id, _ in rows.values()],
-                )
+                collection.upsert([str(number) for number in rows], np.stack(list(rows.values())))
         return len(gone)
 
 

@@ -152,18 +152,23 @@ def test_a_removed_vector_is_in_no_file_and_the_rest_are_found(desk, monkeypatch
     world = World(1)
     add_documents(desk, [Document(id=str(n), text=world.fact().proof) for n in range(60)])
     stored = desk.library.rows.vectors("text", desk.library.rows.ids("text"))
+    owners = desk.library.rows.documents_of(stored)
     removed = [str(n) for n in range(1, 60, 2)]
 
     def are_on_disk():
         data = b"".join(path.read_bytes() for path in desk.home.rglob("*") if path.is_file())
-        return {doc_id for doc_id, vector in stored.values() if vector.tobytes()[:64] in data}
+        return {
+            owners[number] for number, vector in stored.items() if vector.tobytes()[:64] in data
+        }
 
     assert len(are_on_disk()) == 60
     review.remove_documents(desk, removed[:-1], OWNER)
     review.remove_documents(desk, removed[-1:], OWNER)
     assert are_on_disk() == set(desk.shelf.ids())
-    for number, (doc_id, vector) in stored.items():
-        assert (desk.library.index.nearest("text", vector, 1) == [number]) != (doc_id in removed)
+    for number, vector in stored.items():
+        assert (desk.library.index.nearest("text", vector, 1) == [number]) != (
+            owners[number] in removed
+        )
 
 
 def test_a_full_disk_gives_one_sentence_and_leaves_the_data_whole(desk, factdesk, tmp_path):

@@ -1,8 +1,14 @@
 import datetime as dt
+from dataclasses import replace
 
+import pytest
+
+from engine.ports import Query
 from engine.readers.files import File
+from engine.retrieval.embedding import embed_queries
 from engine.types import Claim, Document, Trust
 from storage.accounts import OWNER
+from storage.library import search
 from ui.work.details import Details
 from ui.work.doctor import examine
 from ui.work.intake import Item, add_documents, add_items, gather
@@ -109,6 +115,18 @@ def test_a_collection_is_searched_alone_and_details_can_be_edited(store):
     assert (quote.title, quote.source, quote.date) == ("Audit", "Auditor", dt.date(2024, 5, 2))
     assert [one.source.id for one in store.shelf.listings("AUDITOR cranes")] == ["audit"]
     assert add_documents(store, [dock("two", id="audit")]).unchanged == 1
+
+
+@pytest.mark.parametrize("sifted", [3, 600])
+def test_a_collection_is_searched_by_meaning_however_far_down_it_ranks(store, monkeypatch, sifted):
+    monkeypatch.setattr(search, "SIFTED", sifted)
+    add_documents(store, [dock(n, id=f"dock-{n}") for n in range(9)])
+    hoists = Document(id="hoists", text="Lifting gear stands on the quay.")
+    add_documents(store, [hoists, *others(3)], Details(collection="Far"))
+    (vector,) = embed_queries([CLAIM.text], store.models.embedder())
+    found = store.library.search(Query(vector, CLAIM.text, "Far"), 1)
+    assert [one.passage.document.id for one in found] == ["hoists"]
+    assert len(store.check(replace(CLAIM, collection="Far")).documents) == 4
 
 
 def test_later_evidence_is_marked_and_can_be_left_out(desk):

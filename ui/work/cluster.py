@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from itertools import cycle
 from typing import Any
 
+from engine.environment import set_up_libraries
 from engine.errors import FactdeskError
 from engine.result import Checked
 from engine.settings import Settings
@@ -22,6 +23,7 @@ RESTARTS = 5
 
 class Worker:
     def __init__(self, settings: Settings) -> None:
+        set_up_libraries()
         self._desk = Desk(settings)
 
     def judge(

@@ -1,0 +1,24 @@
+"""What the libraries read from the environment when they are imported."""
+
+import os
+
+# Nothing reports on its use, or asks the network by itself.
+QUIET = {
+    "GRADIO_ANALYTICS_ENABLED": "False",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "ANONYMIZED_TELEMETRY": "False",
+    "ORT_DISABLE_TELEMETRY": "1",
+    "USE_HUB_KERNELS": "NO",  # Or transformers fetches and runs code from its hub.
+}
+DEFAULTS = {
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    "HF_HUB_VERBOSITY": "error",
+    "TRANSFORMERS_VERBOSITY": "error",
+    "TOKENIZERS_PARALLELISM": "false",
+    "OPENBLAS_NUM_THREADS": "1",  # Its idle threads spin, on the cores that the models need.
+}
+
+
+def set_up_libraries() -> None:
+    """Every process calls this before it loads a model."""
+    os.environ.update({**DEFAULTS, **os.environ, **QUIET})
