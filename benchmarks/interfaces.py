@@ -14,7 +14,7 @@ from benchmarks.common import factdesk
 from benchmarks.servers import desk_server
 from run import BROWSERS
 
-PATIENCE_SECONDS = 300
+PATIENCE_SECONDS = 120
 
 
 @dataclass(frozen=True)

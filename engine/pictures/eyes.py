@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -82,7 +83,9 @@ class Eyes:
             origin, image = read_origin(original, picture.data), upright(original)
             is_animated = original.format not in ("TIFF", "MPO", "HEIF")
             frames = getattr(original, "n_frames", 1) if is_animated else 1
-        vector, lines = self.vit.see(image), self.ocr.lines(image)
+        with ThreadPoolExecutor(1) as beside:
+            seen = beside.submit(lambda: (self.vit.see(image), preview(image)))
+            lines, (vector, small) = self.ocr.lines(image), seen.result()
         sort = self.vit.scenes.sort(
             vector, sum(word.isalpha() for line in lines for word in line.text.split())
         )
@@ -91,4 +94,4 @@ class Eyes:
             blocks += (
                 Block(one.text, f"page {number}", gap=one.gap) for one in self.read_page(page)
             )
-        return Look(picture.digest, sort, tuple(blocks), origin, frames, vector, preview(image))
+        return Look(picture.digest, sort, tuple(blocks), origin, frames, vector, small)

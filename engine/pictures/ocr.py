@@ -20,6 +20,7 @@ Corners = NDArray[np.float32]
 # Lines are looked for in a small copy first, and in a larger one if they are thin there.
 FIRST_LOOK, CLOSEST_LOOK, THINNEST, WANTED_HEIGHT = 300_000, 3_000_000, 17, 22
 LEGIBLE, CLEAR = 0.6, 0.85
+THREADS = "EngineConfig.onnxruntime.intra_op_num_threads"
 OPTIONS = {
     "Global.log_level": "critical",
     "Global.use_cls": False,
@@ -28,7 +29,6 @@ OPTIONS = {
     "Global.use_vertical_padding": False,
     "Det.limit_side_len": 32,
     "Det.max_candidates": 20_000,
-    "EngineConfig.onnxruntime.intra_op_num_threads": 1,
     "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
 }
 
@@ -37,7 +37,9 @@ class Ocr:
     """PP-OCR, whose models come with the rapidocr package."""
 
     def __init__(self) -> None:
-        self._engine, self._pool = RapidOCR(params=OPTIONS), ThreadPoolExecutor(WORKERS)
+        # All the cores look for the lines, and then each reads a line at a time.
+        self._finder, self._reader = (RapidOCR(params=OPTIONS | {THREADS: n}) for n in (WORKERS, 1))
+        self._pool = ThreadPoolExecutor(WORKERS)
 
     def lines(self, image: Image.Image) -> list[Line]:
         if not len(found := self._find(image)):
@@ -72,12 +74,12 @@ class Ocr:
 
     def _find_within(self, image: Image.Image, pixels: float) -> tuple[Corners, float]:
         small = within(image, pixels)
-        boxes = getattr(self._engine(small), "boxes", None) if min(small.size) >= 16 else None
+        boxes = getattr(self._finder(small), "boxes", None) if min(small.size) >= 16 else None
         scale = small.width / image.width
         return np.array([] if boxes is None else boxes / scale, np.float32), scale
 
     def _read(self, crops: list[Pixels]) -> list[tuple[str, float]]:
-        replies = self._pool.map(lambda crop: self._engine.recognize_txt([crop]), crops)
+        replies = self._pool.map(lambda crop: self._reader.recognize_txt([crop]), crops)
         return [(reply.txts[0], float(reply.scores[0])) for reply in replies]
 
 
