@@ -2,7 +2,7 @@
 
 import queue
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,6 +17,8 @@ from ui.pages.render import message, progress, render
 from ui.work.intake import Item
 
 PAGE_SIZE = 15
+# Work that ends this soon shows only its result: drawing its steps would slow it, and flicker.
+UNNOTICED_SECONDS = 0.1
 WHOLE_LIBRARY = ("The whole library", "")
 PRIVATE = {"api_visibility": "private", "show_progress": "hidden", "concurrency_limit": None}
 Row = TypeVar("Row")
@@ -102,6 +104,7 @@ def streamed(work: Callable[[Callable[[str], None]], str]) -> Iterator[str]:
     with ThreadPoolExecutor(1) as pool:
         job = pool.submit(work, shown.put)
         job.add_done_callback(lambda _: shown.put(None))
+        wait([job], UNNOTICED_SECONDS)
         while (html := shown.get()) is not None:
             if shown.empty():
                 yield html
