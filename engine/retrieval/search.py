@@ -13,6 +13,7 @@ from engine.retrieval.embedding import embed_passages, embed_queries
 from engine.retrieval.rethink import Kept, rethink
 from engine.text.language import is_foreign
 from engine.text.passages import split_document, split_evidence
+from engine.text.reference import is_about_another
 from engine.text.words import coverage, stems
 from engine.types import Claim, Document, Passage, Trust
 
@@ -64,6 +65,7 @@ class Search:
             # A document is ranked for the whole claim, so a part's keywords do not count.
             own = [one for one in found if one.wider]
             self.candidates += own if is_whole else [replace(one, keyword=0.0) for one in own]
+        found = [one for one in found if not is_about_another(query.text, one.passage)]
         best = self._best(found, query, whole, method.kept if is_whole else count)
         near = [one for one in best if one.lag >= -method.greatest_lag]
         return [replace(one, is_given=True) for one in given] + near
@@ -71,7 +73,11 @@ class Search:
     def find_evidence(self, query: Query) -> list[Candidate]:
         """All that is found and could decide the claim."""
         trusted, _ = self._admitted(self._find(query))
-        return [one for one in trusted if not is_foreign(one.passage.text)]
+        return [
+            one
+            for one in trusted
+            if not (is_foreign(one.passage.text) or is_about_another(query.text, one.passage))
+        ]
 
     def _find(self, query: Query) -> list[Candidate]:
         method = self.method

@@ -1,11 +1,11 @@
-"""Works out whom a pasted excerpt is about, when it says only "she" or gives only a surname."""
+"""Works out whom a passage is about, when it says only "she" or gives only a surname."""
 
 import re
 from dataclasses import replace
 
 from engine.text.passages import split_evidence
-from engine.text.words import names, stems
-from engine.types import Claim
+from engine.text.words import content_words, names, stems
+from engine.types import Claim, Passage
 
 OPENS_WITH_PRONOUN = re.compile(
     r"(?:[^,.]{0,60}, )?"
@@ -37,3 +37,11 @@ def implied_subject(claim: str, excerpt: str) -> str:
     noun = OPENS_WITH_NOUN.match(excerpt)
     points_back = OPENS_WITH_PRONOUN.match(excerpt) or (noun and stems(noun[1]) <= stems(claim))
     return subject if points_back and claim.startswith(subject) else ""
+
+
+def is_about_another(statement: str, passage: Passage) -> bool:
+    """A search brings up any "he" who did the same. With no name near, he could be anyone."""
+    if not OPENS_WITH_PRONOUN.match(passage.text):
+        return False
+    named = stems(" ".join(names(statement) or content_words(statement)[:2]))
+    return not named & stems(f"{passage.before} {passage.headed_text} {passage.after}")

@@ -89,6 +89,21 @@ def test_an_unreliable_source_is_shown_and_decides_nothing_even_when_it_changes(
     assert (result.verdict, result.evidence[0].trust) == ("refuted", "primary")
 
 
+@pytest.mark.parametrize("claim", ["Mira Solberg is a singer.", "mira solberg is a singer"])
+@pytest.mark.parametrize(
+    ("title", "before", "verdict"),
+    [
+        ("", "", "not_enough_evidence"),
+        ("Notes", "Ada Quist lives in Bergen.\n\n", "not_enough_evidence"),
+        ("Mira Solberg", "", "supported"),
+    ],
+)
+def test_a_pronoun_counts_only_where_the_claims_name_is_near(desk, claim, title, before, verdict):
+    text = f"{before}She is the lead singer of a rock band."
+    add_documents(desk, [Document(id="band", title=title, text=text)])
+    assert desk.check(Claim(claim)).verdict == verdict
+
+
 def test_a_second_search_reads_no_other_language(desk):
     director = Document(
         id="film", title="Harbour Lights", text="Harbour Lights was directed by Mira Solberg."
