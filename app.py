@@ -15,9 +15,7 @@ from engine.settings import Settings
 
 def main() -> None:
     set_up_libraries()
-    # The libraries make millions of lasting objects, and walking them takes a third of a start.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # Or the exit walks every object once more.
     logging.basicConfig(level=logging.ERROR)  # First, or a library sets it to log every request.
     if not sys.warnoptions:
         warnings.simplefilter("ignore")  # The libraries' own, which no user can act on.

@@ -34,6 +34,7 @@ from ui.work.articles import check_article, read_article
 from ui.work.intake import add_documents
 
 PATIENCE_SECONDS, LINES_A_PAGE = 20, 40
+READINGS = 3  # They are quick and nothing of them is cached, so the best of several is taken.
 Work = Callable[[], object]
 Lines = Sequence[str]
 
@@ -138,10 +139,9 @@ def growth(desk: Desk) -> Table:
     }
     table = {}
     for name, (prepare, size) in kinds.items():
-        _warming, usual, large = (
-            seconds_of(prepare([world.fact().proof for _ in range(count)]))
-            for count in (2, size, 10 * size)
-        )
+        runs = READINGS if name.startswith("reading") else 1
+        works = (prepare([world.fact().proof for _ in range(n)]) for n in (2, size, 10 * size))
+        _warming, usual, large = (min(seconds_of(work) for _ in range(runs)) for work in works)
         table[name] = {"size": size, "seconds": usual, "at ten times": large}
         table[name]["ratio"] = large / usual
     return table

@@ -1,5 +1,6 @@
-"""What the libraries read from the environment when they are imported."""
+"""How a process is set up before the large libraries are imported."""
 
+import gc
 import os
 
 # Nothing reports on its use, or asks the network by itself.
@@ -22,3 +23,5 @@ DEFAULTS = {
 def set_up_libraries() -> None:
     """Every process calls this before it loads a model."""
     os.environ.update({**DEFAULTS, **os.environ, **QUIET})
+    # The libraries make millions of lasting objects, and walking them takes a third of a start.
+    gc.set_threshold(100_000)
