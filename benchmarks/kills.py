@@ -90,7 +90,7 @@ def survive_kills(desk: Desk, kills: int, seed: int) -> Counter[str]:
         assert documents <= set(reopened.shelf.ids())
         assert all(reopened.history.count(Filter(query=check_id)) for check_id in stored)
         assert len(reopened.library.rows.ids("text")) >= reopened.shelf.count()
-        reopened.database.close()
+        reopened.close()
     counts.update({"checks kept": len(stored), "documents kept": desk.shelf.count()})
     return counts
 

@@ -34,7 +34,7 @@ def flag(home: Path, results: Sequence[Row], verdicts: Sequence[str]) -> None:
     desk = Desk(Settings(home=home))
     for result, verdict in zip(results, verdicts, strict=True):
         review.flag(desk, result["check_id"], OWNER, Verdict(verdict))
-    desk.database.close()
+    desk.close()
 
 
 def main(data: Path, name: str = "healthver", most: int = 100, others: int = 600) -> None:

@@ -6,6 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import Generic, TypeVar
 
+from engine.models.hardware import has_gpu
+
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
@@ -33,3 +35,10 @@ class Gathered(Generic[Item, Answer]):
         else:
             for items, own in calls:
                 own.set_result(list(islice(answers, len(items))))
+
+
+def gathered_on_a_gpu(
+    run: Callable[[Sequence[Item]], list[Answer]],
+) -> Callable[[Sequence[Item]], list[Answer]]:
+    """On a CPU each call runs alone, so that its answer never depends on another's."""
+    return Gathered(run) if has_gpu() else run

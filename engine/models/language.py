@@ -8,8 +8,8 @@ import torch
 from peft import PeftModel
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
-from engine.models.gathering import Gathered
-from engine.models.hardware import device, has_gpu
+from engine.models.gathering import gathered_on_a_gpu
+from engine.models.hardware import device
 
 Request = tuple[str, int]
 """A prompt, and the most tokens to answer it with."""
@@ -35,7 +35,7 @@ class TorchWriter:
     def __init__(self, base: Path, adapter: Path, kind: torch.dtype) -> None:
         self._tokenizer = AutoTokenizer.from_pretrained(base)
         self._model = with_adapter(load_language_model(base, kind), adapter).to(device())
-        self._answer = Gathered(self._generate) if has_gpu() else self._generate
+        self._answer = gathered_on_a_gpu(self._generate)
 
     def write(self, prompts: Sequence[str], most_tokens: int) -> list[str]:
         return self._answer([(prompt, most_tokens) for prompt in prompts])

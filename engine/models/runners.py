@@ -11,7 +11,7 @@ import torch
 from numpy.typing import ArrayLike
 from tokenizers import Tokenizer
 
-from engine.models.gathering import Gathered
+from engine.models.gathering import gathered_on_a_gpu
 from engine.models.hardware import WORKERS, device, has_gpu
 from engine.models.prepared import Workshop
 from engine.models.quantise import quantise, way
@@ -79,7 +79,7 @@ class OnnxRunner:
 class TorchRunner:
     def __init__(self, network: torch.nn.Module) -> None:
         self._network = network
-        self._rows = Gathered(self._run) if has_gpu() else self._run
+        self._rows = gathered_on_a_gpu(self._run)
 
     def __call__(self, inputs: Sequence[ArrayLike]) -> Matrix:
         return np.stack(self._rows(inputs))

@@ -8,11 +8,12 @@ import torch
 
 from engine.models.hardware import WORKERS
 from engine.models.runners import load_tokenizer
+from engine.text.splits import ONE_PART, SEPARATOR
 from engine.text.words import stem, words
 
 # The vocabulary starts with the commonest tokens. Scoring all of it is half of the work.
 COMMON_TOKENS = 4000
-ASKING = "What When Where Who Whom Whose Which Why How percentage | one"
+ASKING = f"What When Where Who Whom Whose Which Why How percentage{SEPARATOR}{ONE_PART}"
 
 
 class QuantisedWriter:

@@ -13,8 +13,8 @@ from torch import Tensor, nn
 from torch_geometric.data import Batch
 
 from engine.errors import FactdeskError
-from engine.models.gathering import Gathered
-from engine.models.hardware import device, has_gpu
+from engine.models.gathering import gathered_on_a_gpu
+from engine.models.hardware import device
 from engine.pictures.likeness import PhotoReader
 from engine.ports import Matrix
 from engine.reasoning.features import Graph
@@ -76,8 +76,9 @@ class Panel:
 
     @cached_property
     def _asked(self) -> dict[str, Callable[[Sequence[Graph]], list[Opinion]]]:
-        alone = {name: partial(self._opinions, name) for name in self.calibrations}
-        return {name: Gathered(ask) if has_gpu() else ask for name, ask in alone.items()}
+        return {
+            name: gathered_on_a_gpu(partial(self._opinions, name)) for name in self.calibrations
+        }
 
     def _opinions(self, name: str, graphs: Sequence[Graph]) -> list[Opinion]:
         logits = self.logits(graphs, name)

@@ -2,6 +2,7 @@ import csv
 import datetime as dt
 import io
 import json
+import zipfile
 from email.message import EmailMessage
 
 import docx
@@ -209,6 +210,16 @@ def test_a_sheets_claims_come_back_as_they_were_typed(texts, separator, title, h
     csv.writer(written := io.StringIO(), delimiter=separator).writerows(rows)
     sheet = read_claim_sheet(File("a.csv", (title + written.getvalue()).encode("utf-8-sig")))
     assert [row["claim"] for row in sheet.fields] == [" ".join(text.split()) for text in texts]
+
+
+def test_a_small_file_that_unpacks_to_a_huge_one_is_refused():
+    with zipfile.ZipFile(
+        data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
+    ) as archive:
+        archive.writestr("word/document.xml", bytes(200_000_001))
+    for name in ("a.docx", "a.xlsx"):
+        with pytest.raises(FactdeskError, match="unpacks to over"):
+            read(name, data.getvalue())
 
 
 @pytest.mark.parametrize("suffix", ["pdf", "docx", "xlsx", "srt", "json"])
