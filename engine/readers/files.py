@@ -14,7 +14,7 @@ from bs4.dammit import EncodingDetector, UnicodeDammit
 from engine.errors import FactdeskError
 from engine.readers.fields import clean_text
 
-MAX_FILE_BYTES, MAX_GROWTH_BYTES = 500_000_000, 200_000_000
+MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 500_000_000, 200_000_000
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,11 @@ class File:
     def archive(self) -> zipfile.ZipFile:
         """Word and Excel files are archives, and a small one can unpack to any size."""
         archive = zipfile.ZipFile(io.BytesIO(self.data))
-        if sum(one.file_size for one in archive.infolist()) - len(self.data) > MAX_GROWTH_BYTES:
-            raise FactdeskError(
-                f"{self.name} grows by over the limit of 200 MB when it is unpacked: split it up."
-            )
+        parts = archive.infolist()
+        markup = sum(one.file_size for one in parts if "/media/" not in one.filename)
+        growth = sum(one.file_size for one in parts) - len(self.data)
+        if max(markup, growth) > MAX_UNPACKED_BYTES:
+            raise FactdeskError(f"{self.name} unpacks to over the limit of 200 MB: split it up.")
         return archive
 
     @contextmanager

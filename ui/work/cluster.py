@@ -31,7 +31,10 @@ class Worker:
     ) -> Checked | FactdeskError:
         if (self._desk.versions.active().name, self._desk.database.value("library")) != wanted:
             return FactdeskError("A worker has another model version or library than this desk.")
-        self._desk.load_for(claim)
+        try:
+            self._desk.load_for(claim)
+        except FactdeskError as error:
+            return error
         return judged(self._desk, claim, choice)
 
     def index(self, group: Sequence[Arrival]) -> list[Indexed]:

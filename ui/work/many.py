@@ -49,8 +49,8 @@ def check_all(
 
     def start() -> list[tuple[Claim, Job] | FactdeskError]:
         nonlocal started
-        loading = time.perf_counter()
-        group = [_screened(desk, one) for one in islice(waiting, together)]
+        taken, loading = list(islice(waiting, together)), time.perf_counter()
+        group = [_screened(desk, one) for one in taken]
         started += time.perf_counter() - loading
         return [(one, submit(one, choice)) if isinstance(one, Claim) else one for one in group]
 
