@@ -8,12 +8,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from engine.errors import FactdeskError
-from engine.ports import Inquiry
 from engine.progress import Report, Watch, silent, unwatched
 from engine.result import Checked, Result
 from engine.screening import screen
 from engine.settings import Settings
-from engine.sources.choices import Choices, host_of
+from engine.sources.choices import host_of
 from engine.types import Claim, ReasonerChoice
 from storage.accounts import OWNER, Accounts, Person
 from storage.database import Database
@@ -24,10 +23,10 @@ from storage.library.search import StoredLibrary
 from storage.library.shelf import Shelf
 from storage.versions import Versions
 from ui.models import Models
+from ui.services.sources import SourceService
 
 if TYPE_CHECKING:
     from engine.check import Checker
-    from engine.sources.web import Web
 
 PRECEDENTS_WEIGHED, PRECEDENTS_SHOWN = 5, 3
 
@@ -39,7 +38,6 @@ class Desk:
         self.settings, self.home = settings, settings.home.expanduser()
         self.models, self.versions = Models(settings, report), Versions(self.home, settings.weights)
         self._fitting, self._is_fitted = threading.Lock(), False
-        self._web: tuple[Choices, Web] | None = None
 
     @cached_property
     def database(self) -> Database:
@@ -64,6 +62,10 @@ class Desk:
         return Accounts(self.database)
 
     @cached_property
+    def sources(self) -> SourceService:
+        return SourceService(self.database, self.settings.allowed_hosts)
+
+    @cached_property
     def _past(self) -> PastClaims:
         return PastClaims(self.database)
 
@@ -73,23 +75,6 @@ class Desk:
     def operator(self) -> Person:
         """Whoever runs the command line. On a shared desk they go by their login's name."""
         return Person(getpass.getuser(), is_admin=True) if self.accounts.all() else OWNER
-
-    def choices(self) -> Choices:
-        return Choices.model_validate_json(self.database.value("sources") or "{}")
-
-    def choose(self, by: Person, **changes: str) -> None:
-        by.require_admin()
-        self.database.set_value("sources", self.choices().changed(**changes).model_dump_json())
-
-    def web(self) -> "Web":
-        from engine.sources.web import Web
-
-        choices = self.choices()
-        if not (self._web and self._web[0] == choices):
-            allowed = self.settings.allowed_hosts.lower().replace(",", " ").split()
-            allowed += map(host_of, choices.switched_on.values())
-            self._web = choices, Web(allowed, choices.contact)
-        return self._web[1]
 
     def check(
         self,
@@ -117,7 +102,7 @@ class Desk:
             _ = self.models.eyes.vit
 
     def judge(self, claim: Claim, choice: ReasonerChoice, watch: Watch = unwatched) -> Checked:
-        return self.checker().check(claim, self.library, choice, self._inquiry(claim), watch)
+        return self.checker().check(claim, self.library, choice, self.sources.inquiry(claim), watch)
 
     def with_precedents(self, claim: Claim, checked: Checked) -> Checked:
         from engine.precedents import is_same_claim
@@ -151,16 +136,9 @@ class Desk:
     def forget(self) -> None:
         """Empties what is held in memory of pictures and fetched pages."""
         self.models.eyes.forget()
-        self._web = None
+        self.sources.forget()
 
     def close(self) -> None:
         """The last to close SQLite moves its log into the one file."""
         if "database" in vars(self):
             self.database.close()
-
-    def _inquiry(self, claim: Claim) -> Inquiry | None:
-        if not (claim.searches_library and (choices := self.choices()).switched_on):
-            return None
-        from engine.sources.online import OnlineInquiry
-
-        return OnlineInquiry(choices, self.web())

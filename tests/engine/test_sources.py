@@ -29,7 +29,7 @@ def wiki(has_mediawiki):
 
 def test_a_wiki_decides_and_the_trail_says_what_was_sent(desk, wiki):
     assert desk.check(CRANES).sent == ()
-    desk.choose(OWNER, wiki=wiki)
+    desk.sources.choose(OWNER, wiki=wiki)
     result = desk.check(CRANES)
     assert (result.verdict, result.evidence[0].title) == ("refuted", "Quarle Dock")
     assert "oldid=" in result.evidence[0].url
@@ -40,7 +40,7 @@ def test_a_wiki_decides_and_the_trail_says_what_was_sent(desk, wiki):
 
 
 def test_a_second_page_is_found_through_the_first(desk, wiki):
-    desk.choose(OWNER, wiki=wiki)
+    desk.sources.choose(OWNER, wiki=wiki)
     result = desk.check(Claim("The owner of Quarle Dock was born in Ghent."))
     assert result.verdict == "supported"
     assert {one.title for one in result.evidence if one.stance == "supports"} == {
@@ -51,7 +51,7 @@ def test_a_second_page_is_found_through_the_first(desk, wiki):
 
 def test_a_name_from_the_library_is_never_sent(desk, wiki):
     add_documents(desk, [Document(id="tip", text="The owner of Ostby Pier is Mia Vossberg.")])
-    desk.choose(OWNER, wiki=wiki)
+    desk.sources.choose(OWNER, wiki=wiki)
     result = desk.check(Claim("The owner of Ostby Pier plays chess."))
     assert result.sent
     assert not any("vossberg" in one.address.lower() for one in result.sent)
@@ -73,7 +73,7 @@ def test_a_web_search_reads_its_pages_and_keeps_fact_checks_apart(desk, site):
     )
     hits = [{"url": server.url + path, "content": CRANES.text} for path in server.routes]
     server.routes["/search"] = 200, JSON, json.dumps({"results": hits})
-    desk.choose(OWNER, searxng=server.url)
+    desk.sources.choose(OWNER, searxng=server.url)
     result = desk.check(Claim(f"!g {CRANES.text}"))
     assert (result.verdict, [one.title for one in result.evidence]) == ("refuted", ["Port news"])
     assert [one.rating for one in result.earlier_checks] == ["False"]
@@ -90,7 +90,7 @@ def test_googles_key_stays_out_of_the_trail(desk, site):
     }
     answer = {"claims": [{"text": CRANES.text, "claimReview": [review, {}]}, {}]}
     server = site({"/": (200, JSON, json.dumps(answer))})
-    desk.choose(OWNER, google=server.url, google_key="SECRET")
+    desk.sources.choose(OWNER, google=server.url, google_key="SECRET")
     result = desk.check(CRANES)
     assert (result.verdict, result.earlier_checks[0].source) == ("not_enough_evidence", "Checkers")
     assert server.requests[0][1]["X-Goog-Api-Key"] == "SECRET"
@@ -114,7 +114,9 @@ def test_googles_key_stays_out_of_the_trail(desk, site):
 )
 def test_a_source_that_fails_becomes_a_note(desk, site, monkeypatch, route, said):
     monkeypatch.setattr(web, "SECONDS", 0.5)
-    desk.choose(OWNER, wiki=site({"/": route}).url if route else f"http://127.0.0.1:{free_port()}")
+    desk.sources.choose(
+        OWNER, wiki=site({"/": route}).url if route else f"http://127.0.0.1:{free_port()}"
+    )
     result = desk.check(CRANES)
     assert result.verdict == "not_enough_evidence"
     assert said in result.notes[-1]

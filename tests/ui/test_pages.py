@@ -231,9 +231,9 @@ def test_wikipedia_is_offered_in_one_click_and_switched_off_in_one(page, served)
         open_tab(page, "Sources")
         page.get_by_role("button", name="Switch off").click()
         expect(page.locator("#sources")).not_to_contain_text("Switch off")
-        assert served.choices().switched_on == {}
+        assert served.sources.choices().switched_on == {}
     finally:
-        served.choose(OWNER, wiki="")  # No later check may go to the real one.
+        served.sources.choose(OWNER, wiki="")  # No later check may go to the real one.
 
 
 def test_a_reporter_signs_in_and_cannot_do_what_only_an_admin_may(page, served, address):

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Context, Option
 
-from ui.commands import care, checking, library, models, review
+from ui.commands import accounts, backup, checking, library, models, review, sources
 
 commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -32,5 +32,5 @@ def serve(
     serve_desk(context.obj, host, port, open_browser=not no_browser)
 
 
-for group in (checking, library, review, models, care):
+for group in (checking, library, review, models, sources, backup, accounts):
     commands.add_typer(group.commands)

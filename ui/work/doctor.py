@@ -74,6 +74,6 @@ def _indexes(desk: Desk) -> Iterator[Finding]:
 
 def _sources(desk: Desk) -> Iterator[Finding]:
     """None is asked, because nothing leaves the computer for a report."""
-    switched_on = desk.choices().switched_on
+    switched_on = desk.sources.choices().switched_on
     for name, title in NAMES.items():
         yield True, f"{title}: {f'on, at {switched_on[name]}' if name in switched_on else 'off'}."

@@ -53,7 +53,7 @@ def gather(desk: Desk, places: Iterable[str]) -> Iterator[Item | FactdeskError]:
 
 
 def fetch(desk: Desk, address: str) -> Item:
-    reply = desk.web().get(address.strip())
+    reply = desk.sources.web().get(address.strip())
     return Item(fetched_file(reply), address.strip().encode(), reply.url)
 
 

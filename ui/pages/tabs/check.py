@@ -97,7 +97,7 @@ def check_tab(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
             claims=sample_claims(),
             samples=len(desk.shelf.ids(sample=True)),
             is_empty=not desk.shelf.count(),
-            online=desk.choices().switched_on,
+            online=desk.sources.choices().switched_on,
             person=caller(request),
         )
 
@@ -131,7 +131,7 @@ def check_tab(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
 
         def work(show: Callable[[str], None]) -> str:
             if event.action == "wikipedia":
-                desk.choose(by, wiki=WIKIPEDIA)
+                desk.sources.choose(by, wiki=WIKIPEDIA)
                 return message("Wikipedia is on. You can switch it off under Sources.")
             if event.action == "remove":
                 remove_documents(desk, desk.shelf.ids(sample=True), by)

@@ -16,7 +16,7 @@ def sources_tab(desk: Desk, tab: gr.Tab) -> None:
 
     def state(request: gr.Request) -> str:
         return render(
-            "sources", choices=desk.choices(), wikipedia=WIKIPEDIA, person=caller(request)
+            "sources", choices=desk.sources.choices(), wikipedia=WIKIPEDIA, person=caller(request)
         )
 
     def act(request: gr.Request, event: gr.EventData) -> str:
@@ -24,7 +24,7 @@ def sources_tab(desk: Desk, tab: gr.Tab) -> None:
         try:
             if event.value not in FIELDS or (event.action == "on" and not value):
                 raise FactdeskError("Fill in the box first.")
-            desk.choose(caller(request), **{event.value: value})
+            desk.sources.choose(caller(request), **{event.value: value})
         except FactdeskError as error:
             return message(error, problem=True) + state(request)
         return state(request)
