@@ -13,6 +13,7 @@ from playwright import sync_api
 from benchmarks.common import factdesk
 from benchmarks.servers import desk_server
 from run import BROWSERS
+from storage.secret import Secret
 
 PATIENCE_SECONDS = 120
 
@@ -104,25 +105,30 @@ class Page:
 
 @contextmanager
 def through_the_api(home: Path) -> Iterator[Api]:
-    with desk_server(home) as (address, _), _loaded(address) as api:
+    with desk_server(home) as (address, _), _loaded(address, home) as api:
         yield api
 
 
 @contextmanager
 def on_the_page(home: Path) -> Iterator[Page]:
-    with desk_server(home) as (address, _), _loaded(address), sync_api.sync_playwright() as driver:
+    with (
+        desk_server(home) as (address, _),
+        _loaded(address, home),
+        sync_api.sync_playwright() as driver,
+    ):
         program = next(filter(None, map(shutil.which, BROWSERS)), None)
         tab = driver.chromium.launch(executable_path=program).new_page()
         tab.set_default_timeout(1000 * PATIENCE_SECONDS)
-        tab.goto(address)
+        tab.goto(f"{address}/?token={Secret(home).read()}")
         (page := Page(tab)).open()
         yield page
 
 
 @contextmanager
-def _loaded(address: str) -> Iterator[Api]:
+def _loaded(address: str, home: Path) -> Iterator[Api]:
+    token = {"Authorization": f"Bearer {Secret(home).read()}"}
     with httpx.Client(
-        base_url=f"{address}/api", timeout=PATIENCE_SECONDS, trust_env=False
+        base_url=f"{address}/api", headers=token, timeout=PATIENCE_SECONDS, trust_env=False
     ) as client:
         (api := Api(client)).check("The models have loaded.")
         yield api

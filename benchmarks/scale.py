@@ -36,14 +36,14 @@ from engine.settings import Settings
 from engine.types import Claim, Document, Passage, Verdict
 from storage.accounts import OWNER
 from storage.history.checks import Filter
-from storage.library.adding import arrival
-from storage.library.shelf import Indexed
+from storage.library import writing
+from storage.library.records import Arrival, Embedded, Provenance
 from storage.tables import checks, trails
 from training.generate.world import World
 from ui.desk import Desk
 from ui.models import Models
 from ui.work.intake import add_documents
-from ui.work.review import remove_documents
+from ui.work.library import remove_documents
 
 PASSAGES_A_DOCUMENT, DOCUMENTS_A_STEP, TOP = 20, 250, 20
 SIZES = (10_000, 100_000, 1_000_000)
@@ -51,7 +51,7 @@ SIZES = (10_000, 100_000, 1_000_000)
 
 def made_up(
     words: list[str], vectors: Matrix, count: int, draw: np.random.Generator
-) -> Iterator[Indexed]:
+) -> Iterator[tuple[Arrival, Embedded]]:
     for _ in range(count // PASSAGES_A_DOCUMENT):
         own = [
             " ".join(words[n] for n in draw.integers(len(words), size=25))
@@ -62,7 +62,8 @@ def made_up(
         near = mixed + draw.normal(0, 0.015, mixed.shape).astype(np.float32)
         near /= np.linalg.norm(near, axis=1, keepdims=True)
         passages = [Passage(document, 0, text) for text in own]
-        yield Indexed(arrival(document), passages, near[0], np.stack([near, near], axis=1))
+        arrival = Arrival(document, Provenance(file_id=document.id, digest=document.id))
+        yield arrival, Embedded(passages, near[0], np.stack([near, near], axis=1))
 
 
 def grow(desk: Desk, sizes: list[int], work: Path) -> Iterator[tuple[int, Path, float]]:
@@ -76,7 +77,7 @@ def grow(desk: Desk, sizes: list[int], work: Path) -> Iterator[tuple[int, Path, 
         for start in range(0, count - count % PASSAGES_A_DOCUMENT, step):
             entries = list(made_up(words, vectors, min(step, count - start), draw))
             started = time.process_time()
-            desk.shelf.put(entries)
+            writing.put(desk.shelf, entries)
             desk.library.index.filled()
             storing += time.process_time() - started
         desk.close()

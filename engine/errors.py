@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Cause = Literal["input", "missing", "forbidden"]
+Cause = Literal["input", "missing", "forbidden", "stale"]
 
 
 class FactdeskError(Exception):

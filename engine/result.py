@@ -27,7 +27,8 @@ class Frozen(BaseModel):
 class Evidence(Frozen):
     """The trail's own copy of a passage. `weight` is how strongly it bears on the claim.
 
-    One that is not `counted` is shown to the reader and kept from the reasoner.
+    One that is not `counted` is shown to the reader and kept from the reasoner. One that is
+    `erased` has lost its words and source, because its document was removed everywhere.
     """
 
     id: str
@@ -53,6 +54,13 @@ class Evidence(Frozen):
     picture: str = ""
     boxes: tuple[Box, ...] = ()
     fetched_at: dt.datetime | None = None
+    erased: bool = False
+
+    @property
+    def left_out_note(self) -> str:
+        did = {Stance.SUPPORTS: "supported", Stance.REFUTES: "refuted"}
+        said = did.get(self.stance, "did not decide")
+        return f"A person left out a passage that {said} the claim ({self.id})."
 
 
 class Finding(Frozen):
@@ -144,14 +152,27 @@ class Sent(Frozen):
 
 
 class Flag(Frozen):
-    """A person's verdict. One that equals the model's confirms it."""
+    """A person's verdict. One that equals the model's confirms it.
+
+    `note_by` names a colleague who wrote the note, where it was not the flag's own maker.
+    """
 
     verdict: Verdict
     note: str = ""
+    note_by: str = ""
     rating: str = ""
     passages: Mapping[str, PassageMark] = {}
     made_by: str = ""
     flagged_at: dt.datetime = Field(default_factory=now)
+
+
+class ReviewStep(Frozen):
+    """One decision on a check. `flag` is the one that stood after it."""
+
+    action: Literal["flagged", "withdrawn", "restored"]
+    flag: Flag | None
+    made_by: str
+    made_at: dt.datetime = Field(default_factory=now)
 
 
 class SeenBefore(Frozen):
@@ -163,6 +184,7 @@ class SeenBefore(Frozen):
     verdict: Verdict
     checked_at: dt.datetime
     flag: Flag | None = None
+    has_left_out: bool = False
 
 
 class Result(Frozen):
@@ -176,6 +198,7 @@ class Result(Frozen):
     model_version: str
     parts: tuple[JudgedPart, ...]
     evidence: tuple[Evidence, ...]
+    left_out: tuple[Evidence, ...] = ()
     documents: tuple[str, ...]
     pictures: tuple[SeenPicture, ...] = ()
     notes: tuple[str, ...]
@@ -192,6 +215,7 @@ class Result(Frozen):
     searched_library: bool
     made_by: str = ""
     checked_at: dt.datetime = Field(default_factory=now)
+    decisions: tuple[ReviewStep, ...] = ()
 
     @property
     def standing_verdict(self) -> Verdict:
@@ -205,6 +229,16 @@ class Result(Frozen):
         shown = {one.digest for one in self.pictures}
         shown |= {one.digest for one in (*copies, *self.related_pictures)}
         return shown | {one.picture for one in self.evidence if one.picture}
+
+    def without(self, quotes: Sequence[Evidence]) -> "Result":
+        """This result, saying that a person left these quotes of an earlier check out of it."""
+        set_aside = {"counted": False, "picture": "", "boxes": ()}
+        left_out = tuple(
+            quote.model_copy(update=set_aside | {"id": f"x{number}"})
+            for number, quote in enumerate(quotes, start=1)
+        )
+        notes = (*self.notes, *(quote.left_out_note for quote in left_out))
+        return self.model_copy(update={"left_out": left_out, "notes": notes})
 
     def as_json(self, row_id: object = None) -> dict[str, Any]:
         own_id = self.check_id if row_id is None else row_id

@@ -46,21 +46,30 @@ class Accounts:
             rows = connection.execute(select(accounts).order_by(accounts.c.name))
             return [Person(row.name, row.is_admin) for row in rows]
 
-    def put(self, name: str, password: str, *, is_admin: bool) -> None:
-        """Makes the account, or sets its password and role anew and ends its tokens."""
+    def put(self, name: str, password: str, *, is_admin: bool | None = None) -> Person:
+        """Makes the account, or sets its password anew and ends its tokens.
+
+        It keeps its role unless one is given.
+        """
         if not NAME.fullmatch(name):
             raise FactdeskError("A name has up to 64 letters, digits and . @ _ -, and no spaces.")
         if len(password) < SHORTEST_PASSWORD:
             raise FactdeskError(f"A password needs {SHORTEST_PASSWORD} characters or more.")
-        row = {"name": name.lower(), "is_admin": is_admin, "attempts": 0}
-        row["password_hash"] = self._hasher.hash(password)
+        row = {"name": name.lower(), "attempts": 0, "password_hash": self._hasher.hash(password)}
         with self._database.transaction(writes=True) as connection:
-            connection.execute(delete(accounts).where(accounts.c.name == name.lower()))
-            connection.execute(insert(accounts), row)
+            own = delete(accounts).where(accounts.c.name == name.lower())
+            was_admin = bool(connection.scalar(own.returning(accounts.c.is_admin)))
+            person = Person(name.lower(), was_admin if is_admin is None else is_admin)
+            connection.execute(insert(accounts), row | {"is_admin": person.is_admin})
+            if was_admin:
+                _require_an_admin(connection, name)
+        return person
 
     def remove(self, name: str) -> None:
         with self._database.transaction(writes=True) as connection:
-            connection.execute(delete(accounts).where(accounts.c.name == _known(connection, name)))
+            own = delete(accounts).where(accounts.c.name == _known(connection, name))
+            if connection.scalar(own.returning(accounts.c.is_admin)):
+                _require_an_admin(connection, name)
 
     def sign_in(self, name: str, password: str) -> str:
         """A token for the browser. The attempt is counted first, so that many at once count too."""
@@ -118,6 +127,12 @@ class Accounts:
                 )
             except VerificationError:
                 return False
+
+
+def _require_an_admin(connection: Connection, name: str) -> None:
+    roles = connection.scalars(select(accounts.c.is_admin)).all()
+    if roles and not any(roles):
+        raise FactdeskError(f"{name} is the only admin: make another admin first.")
 
 
 def _known(connection: Connection, name: str) -> str:

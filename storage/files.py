@@ -1,32 +1,38 @@
-"""Stored pictures, each under the hash of its content, and kept while something shows it."""
+"""Files as they were given, each under the hash of its content, and kept while anything has it."""
 
 from collections.abc import Collection
 from typing import Literal
 
-from sqlalchemy import Connection, delete, exists, insert, select
+from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
 from engine.errors import FactdeskError
-from engine.pictures.picture import Picture
 from storage.database import Database
-from storage.tables import check_files, documents, files
+from storage.tables import check_files, documents, files, replaced
 
 
-def keep(connection: Connection, picture: Picture, preview: bytes) -> None:
-    if not connection.scalar(select(exists().where(files.c.digest == picture.digest))):
-        row = {"digest": picture.digest, "preview": preview, "original": picture.data}
-        connection.execute(insert(files), row)
+def keep(connection: Connection, digest: str, data: bytes, preview: bytes = b"") -> None:
+    """Stores a file unless it is there. `preview` is a picture's copy without metadata."""
+    own = files.c.digest == digest
+    stored_preview = connection.scalar(select(func.length(files.c.preview)).where(own))
+    if stored_preview is None:
+        connection.execute(insert(files), {"digest": digest, "preview": preview, "original": data})
+    elif preview and not stored_preview:
+        connection.execute(update(files).where(own).values(preview=preview))
 
 
 def release(connection: Connection, digests: Collection[str]) -> None:
-    """Deletes those of them that no document and no trail has any more."""
-    in_library = exists().where(documents.c.picture == files.c.digest)
-    in_a_trail = exists().where(check_files.c.digest == files.c.digest)
-    connection.execute(delete(files).where(files.c.digest.in_(digests), ~in_library, ~in_a_trail))
+    """Deletes those of them that no document, replaced version or trail has any more."""
+    holders = (documents.c.original, replaced.c.original, check_files.c.digest)
+    unused = [~exists().where(holder == files.c.digest) for holder in holders]
+    connection.execute(delete(files).where(files.c.digest.in_(digests), *unused))
 
 
 def stored(database: Database, digest: str, form: Literal["preview", "original"]) -> bytes:
+    """A file's bytes, or a picture's preview."""
     with database.transaction() as connection:
         data = connection.scalar(select(files.c[form]).where(files.c.digest == digest))
-    if data is None:
-        raise FactdeskError("There is no such picture.", "missing")
+    if not data:
+        raise FactdeskError(
+            f"There is no such {'picture' if form == 'preview' else 'file'}.", "missing"
+        )
     return bytes(data)

@@ -20,7 +20,7 @@ from sqlalchemy import (
 from engine.errors import FactdeskError
 from storage.database import FILE_NAME, Database, renew
 from storage.library.keywords import Keywords
-from storage.tables import accounts, checks, documents, files, flags, metadata, passages
+from storage.tables import accounts, checks, decisions, documents, files, metadata, passages
 
 ROWS_A_STEP = 500
 # Only in a backup: the files of the model's versions.
@@ -43,7 +43,7 @@ def copy_data(
             rows = reading.execute(select(table).execution_options(yield_per=step)).mappings()
             for some in rows.partitions():
                 writing.execute(insert(table), [dict(row) for row in some])
-        for key in () if target.is_sqlite else (passages.c.id, checks.c.number, flags.c.number):
+        for key in () if target.is_sqlite else (passages.c.id, checks.c.number, decisions.c.number):
             sequence = func.pg_get_serial_sequence(key.table.name, key.name)
             writing.execute(select(func.setval(sequence, func.coalesce(func.max(key), 1))))
         renew(writing, "library")  # So that no vector index is taken for this data's.

@@ -33,20 +33,40 @@ def _owner(name: str, target: str, *, primary_key: bool = False) -> Column[Any]:
 # "embedder", which names the model that made the vectors, and "sources".
 state = Table("state", metadata, Column("name", Text, primary_key=True), *_required(Text, "value"))
 
-# Large columns come last, where SQLite need not page through them to reach the others.
+
+def _document_columns(*, index: bool) -> list[Column[Any]]:
+    """What a document and a replaced version both have. storage.library.records explains them."""
+    return [
+        *_required(Text, "title", "url", "publisher", "kind", "rating", "trust"),
+        *_required(Text, "name", "collection", "origin", "parent", index=index),
+        *_required(Text, "picture", "digest", "file_id", "original", index=True),
+        *_required(Text, "part"),
+        Column("date", Date),
+        *_required(Boolean, "sample"),
+        *_required(Integer, "version"),
+        *_required(DateTime, "added_at", index=index),
+        Column("picture_vector", LargeBinary),
+        *_required(Text, "text"),
+        *_required(JSON, "marks", "given"),
+    ]
+
+
 documents = Table(
     "documents",
     metadata,
     Column("id", Text, primary_key=True),
-    *_required(Text, "title", "url", "publisher", "kind", "rating", "trust"),
-    *_required(Text, "name", "picture", "collection", "digest", index=True),
-    Column("date", Date),
-    *_required(Boolean, "sample"),
-    *_required(DateTime, "added_at", index=True),
     *_required(LargeBinary, "vector"),
-    Column("picture_vector", LargeBinary),
-    *_required(Text, "text"),
-    *_required(JSON, "marks"),
+    *_document_columns(index=True),
+)
+
+# Versions that are no longer evidence. An e-mail's attachments go under its id and version.
+replaced = Table(
+    "replaced",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    *_required(Text, "version_of", "id", index=True),
+    *_required(DateTime, "replaced_at"),
+    *_document_columns(index=False),
 )
 
 # An id is never used again, so a stale index entry cannot point at another passage.
@@ -62,7 +82,7 @@ passages = Table(
     sqlite_autoincrement=True,
 )
 
-# Pictures, by the SHA-256 of the original.
+# Every file's bytes, by their SHA-256. Only a picture has a preview.
 files = Table(
     "files",
     metadata,
@@ -100,14 +120,13 @@ check_files = Table(
     Column("digest", Text, primary_key=True, index=True),
 )
 
-# A flag that is replaced or withdrawn stays on record, with the time at which it ended.
-flags = Table(
-    "flags",
+# Only ever added to. A check's last row has the flag that stands, or none if that was withdrawn.
+decisions = Table(
+    "decisions",
     metadata,
     Column("number", Integer, primary_key=True),
     _owner("check_number", "checks.number"),
-    *_required(JSON, "flag"),
-    Column("ended_at", DateTime),
+    *_required(JSON, "decision"),
 )
 
 accounts = Table(

@@ -3,24 +3,27 @@
 import getpass
 import threading
 import time
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from engine.errors import FactdeskError
 from engine.progress import Report, Watch, silent, unwatched
-from engine.result import Checked, Result
+from engine.result import Checked, Evidence, Result
 from engine.screening import screen
 from engine.settings import Settings
 from engine.sources.choices import host_of
-from engine.types import Claim, ReasonerChoice
+from engine.types import Claim, Document, ReasonerChoice
 from storage.accounts import OWNER, Accounts, Person
 from storage.database import Database
 from storage.history.checks import History
 from storage.history.likeness import PastClaims
-from storage.library.adding import add, indexer
+from storage.library.adding import Indexer, embed_again, indexer
+from storage.library.records import Embedded
 from storage.library.search import StoredLibrary
 from storage.library.shelf import Shelf
+from storage.secret import Secret
 from storage.versions import Versions
 from ui.models import Models
 from ui.services.sources import SourceService
@@ -66,6 +69,10 @@ class Desk:
         return SourceService(self.database, self.settings.allowed_hosts)
 
     @cached_property
+    def secret(self) -> Secret:
+        return Secret(self.database.home)
+
+    @cached_property
     def _past(self) -> PastClaims:
         return PastClaims(self.database)
 
@@ -82,13 +89,16 @@ class Desk:
         choice: ReasonerChoice = ReasonerChoice.AUTO,
         by: Person = OWNER,
         watch: Watch = unwatched,
+        left_out: Sequence[Evidence] = (),
     ) -> Result:
+        """Checks a claim and stores it. `left_out` are the quotes that it is told to pass over."""
         screen(claim)
         if claim.collection and claim.collection not in self.shelf.collections():
             raise FactdeskError(f'There is no collection named "{claim.collection}".')
         self.load_for(claim)
         started = time.perf_counter()
         checked = self.with_precedents(claim, self.judge(claim, choice, watch))
+        checked = replace(checked, result=checked.result.without(left_out))
         return self.keep(claim, checked, by, time.perf_counter() - started)
 
     def load_for(self, claim: Claim) -> None:
@@ -121,14 +131,21 @@ class Desk:
         self.history.save(claim, checked)
         return checked.result
 
+    def indexer(self, elsewhere: Indexer | None = None) -> Indexer:
+        """Embeds here unless a cluster does. No model is loaded until there is work for it."""
+
+        def index(groups: Iterable[Sequence[Document]]) -> Iterator[Sequence[Embedded]]:
+            self.fit_to_embedder()
+            return (elsewhere or indexer(self.models.embedder))(groups)
+
+        return index
+
     def fit_to_embedder(self) -> None:
         """Vectors that another embedding model made are made again from the stored text."""
         with self._fitting:
             embedder, name = self.models.named_embedder()
             if not self._is_fitted and self.database.value("embedder") != name:
-                arrivals = [self.shelf.get(doc_id) for doc_id in self.shelf.ids()]
-                index, report = indexer(lambda: embedder), self.models.report
-                add(self.library, arrivals, index, report, even_if_known=True)
+                embed_again(self.shelf, indexer(lambda: embedder), self.models.report)
                 self._past.embed_again(embedder)
                 self.database.set_value("embedder", name)
             self._is_fitted = True

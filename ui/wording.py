@@ -1,6 +1,8 @@
 """How verdicts and stances are worded, on the page and in the terminal."""
 
-from engine.result import Result
+import re
+
+from engine.result import Flag, Result, ReviewStep
 from engine.types import Stance, Verdict
 
 VERDICT_WORDS = {
@@ -29,11 +31,52 @@ SENTENCE_WORDS = {
     "other": "Nothing to check",
 }
 RATINGS = ("True", "Mostly true", "Misleading", "Missing context", "Unproven", "Outdated", "False")
+# Ratings that say the opposite of a verdict.
+OPPOSITES = {
+    Verdict.SUPPORTED: re.compile(
+        r"false|untrue|not true|incorrect|inaccurate|wrong|fake|hoax|fabricated|refuted"
+        r"|pants on fire"
+    ),
+    Verdict.REFUTED: re.compile(r"true|correct|accurate|confirmed|verified|supported"),
+}
+DEGREE = re.compile(r"^(?:mostly|largely|entirely|completely) |\W+$")
 
 
 def percent(chance: float) -> str:
     """Never 100%: no reading of evidence is certain."""
     return f"{min(99, round(chance * 100))}%"
+
+
+def contradicts(rating: str, verdict: Verdict) -> bool:
+    """Whether publishing the rating would say the opposite of the verdict."""
+    opposite = OPPOSITES.get(verdict)
+    return bool(opposite and opposite.fullmatch(DEGREE.sub("", rating.lower())))
+
+
+def rating_of(flag: Flag | None) -> str:
+    """The rating to show and publish. A stored one that contradicts its verdict is passed over."""
+    return "" if not flag or contradicts(flag.rating, flag.verdict) else flag.rating
+
+
+def note_of(flag: Flag | None) -> str:
+    """The flag's note, with its author's name if that is not the flag's maker."""
+    if not flag:
+        return ""
+    return f"{flag.note_by} noted: {flag.note}" if flag.note_by else flag.note
+
+
+def decision_words(result: Result, step: ReviewStep) -> str:
+    """One decision as a sentence: who made it, and what it was."""
+    who = step.made_by or "A person"
+    if not (flag := step.flag):
+        return f"{who} withdrew the flag."
+    if step.action == "restored":
+        did = "brought back"
+    else:
+        did = "confirmed" if flag.verdict is result.verdict else "corrected it to"
+    rated = f", rated “{flag.rating}”" if flag.rating else ""
+    noted = f" Note: {note_of(flag)}" if flag.note else ""
+    return f"{who} {did} {VERDICT_WORDS[flag.verdict]}{rated}.{noted}"
 
 
 def decided_by(result: Result) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from engine.pictures.picture import Box
 from engine.readers.fields import clean_text
+from engine.readers.files import File
 from engine.types import Document, Mark
 
 
@@ -32,6 +33,7 @@ class Content:
     is_fact_check: bool = False
     documents: Sequence[Document] = ()
     unread: Sequence[str] = ()
+    attachments: Sequence[File] = ()
 
     def as_document(self, doc_id: str) -> Document:
         text, marks = joined(self.blocks)

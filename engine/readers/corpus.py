@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from typing import Any
 
 from engine.errors import FactdeskError
@@ -9,6 +10,8 @@ from engine.readers.blocks import Content
 from engine.readers.fields import by_name, parse_date, text_field
 from engine.readers.files import File
 from engine.types import Document
+
+CORPUS_SUFFIXES = (".jsonl", ".ndjson")
 
 
 def read_corpus(file: File) -> Content:
@@ -22,6 +25,13 @@ def read_corpus(file: File) -> Content:
             cause = str(error)[0].lower() + str(error)[1:]
             raise FactdeskError(f"On line {number} of {file.name}, {cause}") from None
     return Content(documents=list(documents.values()))
+
+
+def without_lines(file: File, is_cut: Callable[[Document], bool]) -> bytes | None:
+    """The corpus less some of its lines, or None if it has none of them."""
+    cut = {number for number, row in file.json_lines() if is_cut(_document(by_name(row)))}
+    kept = (f"{line}\n" for number, line in file.lines() if number not in cut)
+    return "".join(kept).encode() if cut else None
 
 
 def _document(row: dict[str, Any]) -> Document:

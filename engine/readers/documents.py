@@ -3,7 +3,8 @@
 import hashlib
 import mimetypes
 import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from email.message import Message
 from pathlib import PurePath
 from urllib.parse import unquote, urlsplit
@@ -17,6 +18,7 @@ from engine.readers.blocks import Content
 from engine.readers.dating import dateline
 from engine.readers.fields import clean_text
 from engine.readers.files import File
+from engine.screening import require_picture
 from engine.sources.web import Reply
 from engine.types import Document
 
@@ -35,23 +37,49 @@ PLACEHOLDER = re.compile(
 DEEPEST_ATTACHMENT = 5
 
 
-@dataclass
+@dataclass(frozen=True)
 class Read:
-    """What a file gave. `problems` names the parts of it that gave nothing."""
+    """What a file gave: its own `text`, the `lines` of a corpus, or else it is a picture.
 
-    documents: list[Document] = field(default_factory=list)
-    pictures: list[Picture] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    `unread` names the parts of it that gave nothing.
+    """
 
-    def take(self, other: "Read") -> None:
-        self.documents += other.documents
-        self.pictures += other.pictures
-        self.problems += other.problems
+    id: str
+    file: File
+    text: Document | None = None
+    lines: Sequence[Document] = ()
+    attachments: Sequence["Read"] = ()
+    unread: Sequence[str] = ()
+
+    @property
+    def is_picture(self) -> bool:
+        return self.file.suffix in PICTURE_SUFFIXES
+
+    @property
+    def documents(self) -> list[Document]:
+        """Its own, and those of its attachments."""
+        return [one for read in self._all() for one in (*read.lines, read.text) if one]
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [Picture(read.file.name, read.file.data) for read in self._all() if read.is_picture]
+
+    @property
+    def problems(self) -> list[str]:
+        return [problem for read in self._all() for problem in read.unread]
+
+    def _all(self) -> list["Read"]:
+        return [self, *(inner for attached in self.attachments for inner in attached._all())]
 
 
 def file_id(name: str, origin: bytes) -> str:
-    """`origin` is a file's place, so that a changed file replaces itself and no namesake."""
+    """An id that shows the file's name, and differs from a namesake's by its place or content."""
     return f"{PurePath(name).stem[:80]}-{hashlib.sha256(origin).hexdigest()[:10]}"
+
+
+def title_from_name(name: str) -> str:
+    """The title of a file that gives none."""
+    return re.sub(r"[-_]+", " ", PurePath(name).stem)
 
 
 def read_file(
@@ -62,23 +90,26 @@ def read_file(
     url: str = "",
     depth: int = 0,
 ) -> Read:
+    """Reads a file and its attachments. One of those that cannot be read is named."""
     if file.suffix in PICTURE_SUFFIXES:
-        return Read(pictures=[Picture(file.name, file.data)])
+        return Read(doc_id, file)
     content = _content(file, eyes, report, url)
-    read = Read(list(content.documents), problems=list(content.unread))
-    if (document := _described(content.as_document(doc_id), file, url)).text:
-        read.documents.append(document)
-    for number, attached in enumerate(formats.attachments(file) if file.suffix == ".eml" else ()):
+    text = _described(content.as_document(doc_id), file, url)
+    if not (text.text or content.documents):
+        raise FactdeskError(f"{file.name} has no text.")
+    attachments, unread = [], list(content.unread)
+    for number, attached in enumerate(content.attachments, start=1):
         try:
             if depth == DEEPEST_ATTACHMENT:
                 raise FactdeskError(f"{attached.name} is attached too deep.")
-            inner = read_file(attached, f"{doc_id}/{number + 1}", eyes, report, depth=depth + 1)
+            if attached.suffix in PICTURE_SUFFIXES:
+                require_picture(Picture(attached.name, attached.data))
+            inner = read_file(attached, f"{doc_id}/{number}", eyes, report, depth=depth + 1)
+            attachments.append(inner)
         except FactdeskError as error:
-            inner = Read(problems=[f"In {file.name}: {error}"])
-        read.take(inner)
-    if not (read.documents or read.pictures):
-        raise FactdeskError(f"{file.name} has no text.")
-    return read
+            unread.append(f"In {file.name}: {error}")
+    lines = [replace(line, name=file.name) for line in content.documents]
+    return Read(doc_id, file, text if text.text else None, lines, attachments, unread)
 
 
 def _described(document: Document, file: File, url: str) -> Document:
@@ -89,7 +120,7 @@ def _described(document: Document, file: File, url: str) -> Document:
     return replace(
         document,
         name=file.name,
-        title=title or re.sub(r"[-_]+", " ", PurePath(file.name).stem),
+        title=title or title_from_name(file.name),
         publisher=publisher,
         date=date or dateline(document.text),
         url=document.url or url,

@@ -1,11 +1,13 @@
 """Bytes, text and JSON lines from a file, or one sentence on why there are none."""
 
+import hashlib
 import io
 import json
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -38,6 +40,10 @@ class File:
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
             raise FactdeskError(f"{path} cannot be read: {cause}.") from None
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
 
     @property
     def suffix(self) -> str:

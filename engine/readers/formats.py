@@ -1,22 +1,20 @@
 """One reader for each kind of file. Libraries are imported only for the kinds that come."""
 
-import email.policy
 import io
 import re
 from collections.abc import Callable
-from dataclasses import replace
-from email.message import EmailMessage, MIMEPart
 
 from bs4 import BeautifulSoup
 
 from engine.errors import FactdeskError
 from engine.readers.blocks import Block, Content
 from engine.readers.claim_review import reviews_in
-from engine.readers.corpus import read_corpus
+from engine.readers.corpus import CORPUS_SUFFIXES, read_corpus
 from engine.readers.dating import stated_date
 from engine.readers.fields import parse_date
 from engine.readers.files import File
 from engine.readers.html import html_blocks, read_html
+from engine.readers.mail import read_mail
 from engine.readers.sheets import CSV_SUFFIXES, EXCEL_SUFFIXES, read_sheets
 from engine.readers.spellings import with_plain_dates, with_plain_numbers
 from engine.readers.tables import table_blocks
@@ -55,36 +53,6 @@ def read_word(file: File) -> Content:
         date=stated_date(about.get("created", "")),
         publisher=about.get("creator", ""),
     )
-
-
-def parse_mail(file: File) -> EmailMessage:
-    return email.message_from_bytes(
-        file.data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default
-    )
-
-
-def read_mail(file: File) -> Content:
-    mail, blocks = parse_mail(file), list[Block]()
-    if body := mail.get_body(("plain", "html")):
-        text = _part(body).text()
-        blocks = html_blocks(text) if body.get_content_subtype() == "html" else [Block(text)]
-    sent = getattr(mail["date"], "datetime", None)
-    return Content(
-        blocks, str(mail["subject"] or ""), sent.date() if sent else None, str(mail["from"] or "")
-    )
-
-
-def attachments(file: File) -> list[File]:
-    parts = [part for part in parse_mail(file).iter_attachments() if not part["content-id"]]
-    return [_part(part) for part in parts]
-
-
-def _part(part: MIMEPart) -> File:
-    if part.get_content_type() == "message/rfc822":
-        return File(part.get_filename() or "forwarded.eml", part.get_content().as_bytes())
-    data = part.get_payload(decode=True)
-    name, encoding = part.get_filename() or "attachment", part.get_content_charset() or ""
-    return File(name, data if isinstance(data, bytes) else b"", encoding)
 
 
 def read_subtitles(file: File) -> Content:
@@ -126,13 +94,12 @@ def read_reviews(file: File) -> Content:
 
 
 def read_page(file: File, url: str = "") -> Content:
-    content = read_html(file.text(is_html=True), url)
-    return replace(content, documents=[replace(one, name=file.name) for one in content.documents])
+    return read_html(file.text(is_html=True), url)
 
 
 _READERS: dict[tuple[str, ...], Callable[[File], Content]] = {
     (".txt", ".text", ".md", ".markdown", ""): read_text,
-    (".jsonl", ".ndjson"): read_corpus,
+    CORPUS_SUFFIXES: read_corpus,
     (".json", ".jsonld"): read_reviews,
     (".docx",): read_word,
     (".html", ".htm", ".xhtml"): read_page,

@@ -1,6 +1,7 @@
 """Past checks, each stored whole with its trail."""
 
 import datetime as dt
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -11,14 +12,14 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, delete, func, in
 
 from engine.errors import FactdeskError
 from engine.pictures.picture import Picture
-from engine.result import Checked, Flag, Result, SeenBefore
+from engine.result import Checked, Result, SeenBefore
 from engine.text.pairs import standalone
 from engine.types import Claim, Verdict
 from storage import files
 from storage.database import Database, has_words
 from storage.history.likeness import sketch
 from storage.packing import packed, stored_time
-from storage.tables import check_files, checks, flags, trails
+from storage.tables import check_files, checks, decisions, trails
 
 _CLAIM = TypeAdapter(Claim)
 
@@ -64,14 +65,14 @@ class History:
             "vector": packed(checked.vector),
             "graph": checked.graph,
             "precedents": {one.check_id: one.same for one in result.seen_before},
-            "result": result.model_dump(mode="json", exclude={"flag", "seen_before"}),
+            "result": result.model_dump(mode="json", exclude={"flag", "seen_before", "decisions"}),
             "asked": _CLAIM.dump_python(replace(claim, pictures=()), mode="json"),
         }
         with self._database.transaction(writes=True) as connection:
             number = connection.scalar(insert(checks).returning(checks.c.number), row)
             connection.execute(insert(trails), trail | {"check_number": number})
             for picture, preview in zip(claim.pictures, checked.previews, strict=True):
-                files.keep(connection, picture, preview)
+                files.keep(connection, picture.digest, picture.data, preview)
             for digest in result.picture_digests:
                 connection.execute(insert(check_files), {"check_number": number, "digest": digest})
 
@@ -82,7 +83,7 @@ class History:
         order = [checks.c.confidence, checks.c.number] if wanted.queue else [checks.c.number.desc()]
         page = select(checks.c.number).where(_matching(wanted)).order_by(*order)
         page = page.limit(limit).offset(skip)
-        return self._load(_standing().where(checks.c.number.in_(page)).order_by(*order))
+        return self._load(_trails().where(checks.c.number.in_(page)).order_by(*order))
 
     def passed_over(self, limit: int) -> list[Result]:
         """The latest unflagged checks between flagged ones, where someone has been looking."""
@@ -90,7 +91,7 @@ class History:
         first, last = (
             select(end(flagged.c.number)).scalar_subquery() for end in (func.min, func.max)
         )
-        among = _standing().where(checks.c.flagged.is_(None), checks.c.number.between(first, last))
+        among = _trails().where(checks.c.flagged.is_(None), checks.c.number.between(first, last))
         return self._load(among.order_by(checks.c.number.desc()).limit(limit))
 
     def count(self, wanted: Filter = EVERYTHING) -> int:
@@ -99,7 +100,7 @@ class History:
             return connection.scalar(counted) or 0
 
     def get(self, check_id: str) -> Result:
-        return self._load(_standing().where(checks.c.number == self._number(check_id)))[0]
+        return self._load(_trails().where(checks.c.number == self._number(check_id)))[0]
 
     def asked(self, check_id: str) -> Claim:
         """The claim as it was given, with its evidence and pictures."""
@@ -149,10 +150,9 @@ class History:
         with self._database.transaction() as connection:
             return [
                 Result.model_validate(
-                    row.result
-                    | {"flag": row.flag, "seen_before": _seen_before(connection, row.precedents)}
+                    result | {"seen_before": _seen_before(connection, precedents)}
                 )
-                for row in connection.execute(wanted).all()
+                for result, precedents in _with_decisions(connection, wanted)
             ]
 
 
@@ -167,19 +167,36 @@ def _seen_before(connection: Connection, precedents: Mapping[str, bool]) -> list
     """Only their ids are stored, so a later correction shows, and a deleted check is gone."""
     if not precedents:
         return []
-    rows = connection.execute(_standing().where(checks.c.check_id.in_(precedents)))
-    found = {row.result["check_id"]: row for row in rows}
+    rows = _with_decisions(connection, _trails().where(checks.c.check_id.in_(precedents)))
+    found = {result["check_id"]: result for result, _ in rows}
     return [
-        SeenBefore(**row.result | {"same": same, "flag": row.flag and Flag(**row.flag)})
+        SeenBefore(**result, same=same, has_left_out=bool(result.get("left_out")))
         for check_id, same in precedents.items()
-        if (row := found.get(check_id))
+        if (result := found.get(check_id))
     ]
 
 
-def _standing() -> Select[Any]:
-    stands = and_(flags.c.check_number == checks.c.number, flags.c.ended_at.is_(None))
-    joined = checks.join(trails).outerjoin(flags, stands)
-    return select(trails.c.result, trails.c.precedents, flags.c.flag).select_from(joined)
+def _trails() -> Select[Any]:
+    return select(checks.c.number, trails.c.result, trails.c.precedents).join_from(checks, trails)
+
+
+def _with_decisions(
+    connection: Connection, wanted: Select[Any]
+) -> list[tuple[dict[str, Any], dict[str, bool]]]:
+    """Each stored result with its decisions and the flag that stands, and its precedents."""
+    steps = defaultdict[int, list[dict[str, Any]]](list)
+    numbers = wanted.with_only_columns(checks.c.number).scalar_subquery()
+    made = select(decisions).where(decisions.c.check_number.in_(numbers))
+    for row in connection.execute(made.order_by(decisions.c.number)):
+        steps[row.check_number].append(row.decision)
+    flags = {number: own[-1]["flag"] for number, own in steps.items()}
+    return [
+        (
+            row.result | {"decisions": steps[row.number], "flag": flags.get(row.number)},
+            row.precedents,
+        )
+        for row in connection.execute(wanted).all()
+    ]
 
 
 def _matching(wanted: Filter) -> ColumnElement[bool]:

@@ -1,68 +1,37 @@
 """Embeds documents and stores them as it goes, so that adding again goes on where it stopped."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 
 from engine.ports import Embedder
-from engine.progress import Report
+from engine.progress import Report, silent
 from engine.retrieval.embedding import embed_documents
 from engine.text.passages import split_document
 from engine.types import Document
-from storage.library.search import StoredLibrary
-from storage.library.shelf import SOURCE_FIELDS, Arrival, Indexed
+from storage.library import writing
+from storage.library.details import Given, details_of, with_details
+from storage.library.records import Arrival, Embedded
+from storage.library.shelf import Shelf
 
 CHARACTERS_A_STEP, DOCUMENTS_A_STEP = 100_000, 500
 TASK = "Adding to the library"
-Indexer = Callable[[Iterable[Sequence[Arrival]]], Iterator[Sequence[Indexed]]]
+Indexer = Callable[[Iterable[Sequence[Document]]], Iterator[Sequence[Embedded]]]
 """Embeds groups of documents, and gives them back in order."""
 
 
-@dataclass(frozen=True)
-class Added:
-    new: int = 0
-    replaced: int = 0
-    unchanged: int = 0
-    problems: tuple[str, ...] = ()
-
-    def __add__(self, other: "Added") -> "Added":
-        return Added(
-            self.new + other.new,
-            self.replaced + other.replaced,
-            self.unchanged + other.unchanged,
-            self.problems + other.problems,
-        )
-
-    def __str__(self) -> str:
-        counts = {
-            "added": self.new,
-            "replaced": self.replaced,
-            "already in the library": self.unchanged,
-        }
-        said = [f"{n:,} document{'s' * (n != 1)} {what}" for what, n in counts.items() if n]
-        return f"{', '.join(said) or 'Nothing added'}."
-
-
-def arrival(document: Document) -> Arrival:
-    fields = [getattr(document, name) for name in (*SOURCE_FIELDS, "text")]
-    return Arrival(document, hashlib.sha256(repr(fields).encode()).hexdigest())
-
-
-def index_group(embedder: Embedder, group: Sequence[Arrival]) -> list[Indexed]:
-    split = [(one.document, split_document(one.document)) for one in group]
+def index_group(embedder: Embedder, group: Sequence[Document]) -> list[Embedded]:
+    """Cuts each document into passages, and embeds them."""
+    split = [(document, split_document(document)) for document in group]
     vectors = embed_documents(split, embedder)
-    return [
-        Indexed(one, passages, *own)
-        for one, (_, passages), own in zip(group, split, vectors, strict=True)
-    ]
+    return [Embedded(passages, *own) for (_, passages), own in zip(split, vectors, strict=True)]
 
 
 def indexer(embedder: Callable[[], Embedder]) -> Indexer:
-    """The next group is embedded while the last is being stored."""
+    """Embeds in this process: the next group while the last is being stored."""
 
-    def index(groups: Iterable[Sequence[Arrival]]) -> Iterator[Sequence[Indexed]]:
+    def index(groups: Iterable[Sequence[Document]]) -> Iterator[Sequence[Embedded]]:
         with ThreadPoolExecutor(2) as pool:
             jobs = []
             for group in groups:
@@ -74,31 +43,73 @@ def indexer(embedder: Callable[[], Embedder]) -> Indexer:
     return index
 
 
-def add(
-    library: StoredLibrary,
-    arrivals: Sequence[Arrival],
-    index: Indexer,
-    report: Report,
-    *,
-    even_if_known: bool = False,
-) -> Added:
-    known = library.shelf.digests([one.document.id for one in arrivals])
-    changed = [one for one in arrivals if even_if_known or known.get(one.document.id) != one.digest]
-    total, done = sum(len(one.document.text) for one in changed), 0
+def add(shelf: Shelf, arrivals: Sequence[Arrival], index: Indexer, report: Report) -> None:
+    """Embeds and stores the documents, a group at a time."""
+    for group, embedded in _embedded(arrivals, index, report):
+        writing.put(shelf, list(zip(group, embedded, strict=True)))
+
+
+def embed_again(shelf: Shelf, index: Indexer, report: Report) -> None:
+    """Gives every document new vectors."""
+    stored = [Arrival(shelf.get(record.id), record.provenance) for record in shelf.records()]
+    for group, embedded in _embedded(stored, index, report):
+        documents = [arrival.document for arrival in group]
+        writing.put_again(shelf, list(zip(documents, embedded, strict=True)))
+
+
+def edit(shelf: Shelf, doc_id: str, given: Given, seen: Given, index: Indexer) -> None:
+    """Sets the details that differ from the document's own, or none if it is not as `seen`."""
+    writing.require_as_seen(record := shelf.record(doc_id), seen)
+    standing, retitled = details_of(record.source), None
+    changes = {name: value for name, value in given.items() if value != standing[name]}
+    if "title" in changes:
+        new = with_details(stored := shelf.get(doc_id), {"title": changes["title"]})
+        ((embedded,),) = index([[new]])
+        retitled = stored, new, embedded
+    if changes:
+        writing.describe(shelf, doc_id, changes, seen, retitled)
+
+
+def bring_back(shelf: Shelf, doc_id: str, version: int, index: Indexer) -> None:
+    """Makes a replaced version the evidence again, with the trust and collection that stand."""
+    standing = shelf.record(doc_id).provenance
+    earlier, *attachments = shelf.replaced_version(doc_id, version)
+    given = {
+        name: value
+        for name, value in earlier.provenance.given.items()
+        if name not in ("trust", "collection")
+    }
+    provenance = replace(earlier.provenance, origin=standing.origin, given=given)
+    add(
+        shelf,
+        [replace(earlier, provenance=provenance, is_version=True), *attachments],
+        index,
+        silent,
+    )
+
+
+def _embedded(
+    arrivals: Sequence[Arrival], index: Indexer, report: Report
+) -> Iterator[tuple[list[Arrival], Sequence[Embedded]]]:
+    groups = list(_groups(arrivals))
+    total, done = sum(len(arrival.document.text) for arrival in arrivals), 0
     report(TASK, 0, total)
-    for entries in index(_groups(changed)):
-        library.shelf.put(entries)
-        done += sum(len(entry.arrival.document.text) for entry in entries)
+    embedded = index([arrival.document for arrival in group] for group in groups)
+    for group, own in zip(groups, embedded, strict=True):
+        yield group, own
+        done += sum(len(arrival.document.text) for arrival in group)
         report(TASK, done, total)
-    replaced = sum(one.document.id in known for one in changed)
-    return Added(len(changed) - replaced, replaced, len(arrivals) - len(changed))
 
 
 def _groups(arrivals: Sequence[Arrival]) -> Iterator[list[Arrival]]:
+    """A mail and its attachments stay in one group, so that a kill cannot part them."""
     group, size = list[Arrival](), 0
-    for one in arrivals:
-        group.append(one)
-        size += len(one.document.text)
-        if size >= CHARACTERS_A_STEP or len(group) >= DOCUMENTS_A_STEP or one is arrivals[-1]:
+    for arrival in arrivals:
+        is_full = size >= CHARACTERS_A_STEP or len(group) >= DOCUMENTS_A_STEP
+        if is_full and not arrival.provenance.parent:
             yield group
             group, size = [], 0
+        group.append(arrival)
+        size += len(arrival.document.text)
+    if group:
+        yield group

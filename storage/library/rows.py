@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Select, func, select, true
 from engine.ports import Matrix, ShelvedPicture
 from engine.types import DocumentKind, Passage
 from storage.database import Database
-from storage.library.shelf import IDS_A_QUERY, SOURCE_COLUMNS, source_of
+from storage.library.records import IDS_A_QUERY, SOURCE_COLUMNS, source_of
 from storage.packing import unpacked
 from storage.tables import documents, files, passages, state
 

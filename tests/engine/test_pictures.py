@@ -23,10 +23,11 @@ from engine.readers.files import File
 from engine.types import Claim, Verdict
 from storage import files
 from storage.accounts import OWNER
+from storage.library.details import Details
+from storage.library.plans import Item
 from tests.making import photo
 from ui.work import exports, review
-from ui.work.details import Details
-from ui.work.intake import Item, add_items, gather
+from ui.work.intake import add_items, gather
 
 
 def decoded(picture):

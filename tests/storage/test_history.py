@@ -57,7 +57,9 @@ def test_filters_and_the_queue_follow_the_flags(store):
     assert found(until=dt.date.today() - dt.timedelta(1)) == found(most=0.2) == []
     assert len(found(since=dt.date.today())) == 3
     assert review.flag(store, wrong.check_id, OWNER, Verdict.CONFLICTING).flag.rating == ""
-    assert review.withdraw(store, wrong.check_id) == wrong
+    assert (
+        review.withdraw(store, wrong.check_id, OWNER).model_copy(update={"decisions": ()}) == wrong
+    )
 
 
 def test_a_claim_in_other_words_shows_its_correction_and_another_number_is_only_similar(store):

@@ -4,15 +4,14 @@ from dataclasses import replace
 import pytest
 
 from engine.ports import Query
-from engine.readers.files import File
 from engine.retrieval.embedding import embed_queries
 from engine.types import Claim, Document, Trust
 from storage.accounts import OWNER
 from storage.library import search
-from ui.work.details import Details
+from storage.library.details import Details
 from ui.work.doctor import examine
-from ui.work.intake import Item, add_documents, add_items, gather
-from ui.work.review import remove_documents
+from ui.work.intake import add_documents, add_items, gather
+from ui.work.library import edit_document, remove_documents
 
 CLAIM = Claim("The Quarle dock has nine cranes.")
 
@@ -39,7 +38,7 @@ def test_a_changed_document_replaces_itself_and_old_trails_stand(store):
     add_documents(store, [dock("nine"), *others(3)])
     before = store.check(CLAIM)
     added = add_documents(store, [dock("two"), *others(3)])
-    assert str(added) == "1 document replaced, 3 documents already in the library."
+    assert (added.new, added.replaced, added.unchanged) == (0, 1, 3)
     assert (before.verdict, store.check(CLAIM).verdict) == ("supported", "refuted")
     remove_documents(store, ["dock"], OWNER)
     assert store.check(CLAIM).verdict == "not_enough_evidence"
@@ -123,12 +122,12 @@ def test_a_second_search_reads_no_other_language(desk):
 
 def test_a_collection_is_searched_alone_and_details_can_be_edited(store):
     add_documents(store, [dock("nine"), dock("two", id="audit"), *others(2)])
-    Details("Audit", "2 May 2024", "Auditor", collection="Audits").edit(store, "audit")
+    edit_document(store, "audit", Details("Audit", "2 May 2024", "Auditor", collection="Audits"))
     result = store.check(Claim(CLAIM.text, collection="Audits"))
     quote = result.evidence[0]
     assert (result.verdict, result.documents) == ("refuted", ("audit",))
     assert (quote.title, quote.source, quote.date) == ("Audit", "Auditor", dt.date(2024, 5, 2))
-    assert [one.source.id for one in store.shelf.listings("AUDITOR cranes")] == ["audit"]
+    assert [one.record.id for one in store.shelf.listings("AUDITOR cranes")] == ["audit"]
     assert add_documents(store, [dock("two", id="audit")]).unchanged == 1
 
 
@@ -165,13 +164,6 @@ def test_a_file_is_added_once_and_a_bad_one_keeps_no_other_out(desk, tmp_path):
     (tmp_path / "in/b/notes.txt").write_text("Figs.")
     assert add_items(desk, gather(desk, [str(tmp_path / "in")])).replaced == 1
     assert sorted(one.opening for one in desk.shelf.listings()) == ["Figs.", "Pears."]
-
-
-def test_an_upload_replaces_an_earlier_draft_and_never_a_namesake(desk):
-    minutes = "The board met on Monday and agreed to sell the old pier to the town for {}."
-    texts = minutes.format("£9"), minutes.format("£7"), "Another body's minutes."
-    added = [add_items(desk, [Item(File("minutes.txt", text.encode()))]) for text in texts]
-    assert [(one.new, one.replaced) for one in added] == [(1, 0), (0, 1), (1, 0)]
 
 
 def test_an_address_is_added_only_if_it_is_allowed(open_desk, site):

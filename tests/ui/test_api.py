@@ -50,6 +50,26 @@ def test_a_check_is_made_flagged_and_found_under_its_makers_names(client):
         assert statuses == [403, 204, 404]
 
 
+def test_a_stale_save_is_refused_and_a_replaced_version_is_for_admins_to_delete(client):
+    reporter, editor = client("reporter"), client("editor")
+    flag = f"/api/checks/{reporter.post('/api/checks', json=RAIN).json()['check_id']}/flag"
+    saves = [one.put(flag, json={"verdict": "refuted", "seen": 0}) for one in (editor, reporter)]
+    assert [one.status_code for one in saves] == [200, 409]
+
+    added = editor.post("/api/files", files={"file": ("a b.txt", "Sold.")}).json()
+    doc_id = added["documents"][0]["id"]
+    reporter.post("/api/files", files={"file": ("a.txt", "Let.")}, params={"replaces": doc_id})
+    edit = {"trust": "primary", "seen": {"trust": "unreliable"}}
+    assert reporter.patch(f"/api/documents/{doc_id}", json=edit).status_code == 409
+    assert reporter.get(f"/api/originals/{doc_id}?version=1").content == b"Sold."
+    version = f"/api/versions/{doc_id}?version=1"
+    assert [one.delete(version).status_code for one in (reporter, editor, editor)] == [
+        403,
+        204,
+        404,
+    ]
+
+
 def test_a_stranger_gets_nothing_and_no_route_serves_a_path(client, shared):
     picture, reporter = saved(post()), client("reporter")
     given = {"name": "p.png", "data": base64.b64encode(picture.data).decode()}

@@ -29,7 +29,7 @@ def test_a_cluster_gives_what_one_process_does_though_a_worker_is_killed(
 
     with ray_cluster(workers=2) as (address, head):
         settings = RAY_ON_LOOPBACK | {"FACTDESK_RAY_ADDRESS": address}
-        assert factdesk("add", "corpus.jsonl", **settings).stdout == "40 documents added.\n"
+        assert factdesk("add", "corpus.jsonl", **settings).stdout.startswith("40 documents added")
         threading.Thread(target=kill_a_worker, args=[head], daemon=True).start()
         done = factdesk("batch", "claims.jsonl", "--out", out, **settings)
     assert (done.returncode, killed) == (0, [2]), done.stderr

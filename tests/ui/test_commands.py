@@ -36,7 +36,10 @@ def dead_hub():
 def test_add_batch_history_and_evaluate(loaded, factdesk, tmp_path):
     write_lines(tmp_path / "corpus.jsonl", CORPUS)
     added = factdesk("add", "corpus.jsonl", "missing.txt")
-    assert (added.returncode, added.stdout) == (2, "2 documents added.\n")
+    assert (added.returncode, added.stdout) == (
+        2,
+        "2 documents added: corpus.jsonl (port), corpus.jsonl (farm).\n",
+    )
     assert added.stderr.endswith("There is no file at missing.txt.\n")
 
     rows = [
@@ -202,3 +205,20 @@ def test_the_wheel_alone_checks_a_claim(loaded, factdesk, tmp_path):
     assert str(tmp_path / "site" / "engine" / "check.py") in done.stderr
     assert (tmp_path / "site" / "ui" / "pages" / "templates" / "result.html").is_file()
     assert (tmp_path / "site" / "engine" / "weights" / "rehearsed.graphs").is_file()
+
+
+def test_a_documents_versions_and_files_from_the_command_line(loaded, factdesk, tmp_path):
+    for dues in (3, 4):
+        (tmp_path / "dues.txt").write_bytes(f"Dues are £{dues}.\r\n".encode("cp1252"))
+        added = factdesk("add", "dues.txt")
+    (listed,) = json.loads(factdesk("documents", "--json").stdout)
+    assert (listed["name"], listed["version"], listed["id"] in added.stdout) == (
+        "dues.txt",
+        2,
+        True,
+    )
+    factdesk("original", listed["id"], "--out", "copy")
+    assert (tmp_path / "copy").read_bytes() == (tmp_path / "dues.txt").read_bytes()
+    assert factdesk("original", listed["id"], "--version", 1, "--out", "copy").returncode == 2
+    assert "\n* 1 " in factdesk("versions", listed["id"], "--restore", 1).stdout
+    assert "with 1 earlier version" in factdesk("remove", listed["id"], "--everywhere").stdout

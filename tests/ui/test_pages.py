@@ -1,61 +1,15 @@
 import base64
-import shutil
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from benchmarks.screenshots import post, saved
-from benchmarks.servers import desk_server
-from engine.settings import Settings
-from run import BROWSERS
 from storage.accounts import OWNER
 from tests.making import flag_by_a_house_rule
-from ui.desk import Desk
+from tests.ui.browsing import check, open_tab
 
 HOSTILE = '<img src=x onerror="window.hacked=1"> ${window.hacked=1} {{7*7}}'
-
-
-@pytest.fixture(scope="module")
-def served(loaded, tmp_path_factory):
-    desk = Desk(Settings(home=tmp_path_factory.mktemp("desk")))
-    desk.models = loaded.models
-    return desk
-
-
-@pytest.fixture(scope="module")
-def address(served):
-    with desk_server(served.home) as (address, _):
-        yield address
-
-
-@pytest.fixture
-def page(address):
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=next(filter(None, map(shutil.which, BROWSERS)), None)
-        )
-        page, requests = browser.new_page(), []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(address)
-        expect(page.locator("#samples button.row").first).to_be_visible()
-        yield page
-        assert [url for url in requests if not url.startswith((address, "data:", "blob:"))] == []
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    page.wait_for_timeout(
-        500
-    )  # Gradio builds a tab when it is first opened, and resets its fields.
-
-
-def check(page, claim):
-    open_tab(page, "Check")
-    page.get_by_label("Claim", exact=True).fill(claim)
-    page.get_by_role("button", name="Check", exact=True).click()
-    return page.locator("#result")
 
 
 def test_samples_come_in_one_click_and_go_in_one(page):
@@ -94,8 +48,8 @@ def test_from_an_upload_to_a_verdict_and_the_history(page, tmp_path):
     document.get_by_role("button", name="Save").click()
     expect(document).to_contain_text("Primary source")
     document.get_by_text("Edit or remove").click()
-    document.get_by_role("button", name="Remove").click()
-    expect(page.locator("#documents")).not_to_contain_text("Port report")
+    document.get_by_role("button", name="Remove", exact=True).click()
+    expect(page.locator(".document", has_text="Port report")).to_have_count(0)
 
     open_tab(page, "History")
     page.get_by_label("Search past checks").fill("quarle cranes")
@@ -126,9 +80,10 @@ def test_a_users_text_stays_text(page):
         {"Sec-Fetch-Site": "cross-site"},
     ],
 )
-def test_other_web_pages_are_turned_away(address, headers):
-    assert httpx.get(f"{address}/config", trust_env=False).status_code == 200
-    assert httpx.get(f"{address}/config", headers=headers, trust_env=False).status_code == 403
+def test_other_web_pages_are_turned_away(address, served, headers):
+    own = {"Authorization": f"Bearer {served.secret.read()}"}
+    assert httpx.get(f"{address}/config", headers=own, trust_env=False).status_code == 200
+    assert httpx.get(f"{address}/config", headers=own | headers, trust_env=False).status_code == 403
 
 
 def press(page, target, key="Enter"):

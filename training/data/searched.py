@@ -11,7 +11,8 @@ from engine.readers.corpus import read_corpus
 from engine.readers.files import File
 from engine.types import Verdict
 from storage.database import Database
-from storage.library.adding import add, arrival, indexer
+from storage.library.adding import add, indexer
+from storage.library.matching import plan_documents
 from storage.library.search import StoredLibrary
 from storage.library.shelf import Shelf
 from training.data.examples import Example, read_examples
@@ -45,8 +46,8 @@ class Without:
 
 def open_corpus(corpus: Path, home: Path, embedder: Embedder, report: Report) -> StoredLibrary:
     library = StoredLibrary(Shelf(Database(home)))
-    arrivals = [arrival(document) for document in read_corpus(File.at(corpus)).documents]
-    add(library, arrivals, indexer(lambda: embedder), report)
+    plan = plan_documents(library.shelf, read_corpus(File.at(corpus)).documents, {})
+    add(library.shelf, plan.arrivals, indexer(lambda: embedder), report)
     return library
 
 

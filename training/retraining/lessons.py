@@ -40,6 +40,7 @@ def as_it_was_read(result: Result) -> Claim | None:
         Document(id=one.id, text=one.text, title=one.title, question=one.question, date=one.date)
         for one in result.evidence
         if one.counted
+        and not one.erased
         and one.kind in ("text", "picture_text")
         and marks.get(one.id) != "irrelevant"
     )

@@ -13,9 +13,9 @@ from ui.api.guard import Guard, refusal
 from ui.api.shapes import Problem
 from ui.desk import Desk
 
-STATUS = {"input": 400, "forbidden": 403, "missing": 404}
+STATUS = {"input": 400, "forbidden": 403, "missing": 404, "stale": 409}
 PROBLEMS: dict[int | str, dict[str, Any]] = {
-    status: {"model": Problem} for status in (400, 401, 403, 404, 413, 422)
+    status: {"model": Problem} for status in (400, 401, 403, 404, 409, 413, 422)
 }
 
 

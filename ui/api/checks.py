@@ -13,6 +13,7 @@ from engine.types import Claim, Verdict
 from storage import files
 from storage.history.checks import Filter, Review
 from ui.api.shapes import (
+    PRIVATE,
     Again,
     Caller,
     CheckedAgain,
@@ -20,6 +21,7 @@ from ui.api.shapes import (
     Limit,
     NewCheck,
     NewFlag,
+    Seen,
     Share,
     Skip,
     Text,
@@ -28,7 +30,6 @@ from ui.api.shapes import (
 from ui.work import exports, review
 
 routes = APIRouter(tags=["checks"])
-PRIVATE = {"Cache-Control": "private, no-store"}
 
 
 @routes.post("/checks", status_code=201)
@@ -91,20 +92,34 @@ def delete_check(desk: TheDesk, by: Caller, check_id: Text) -> None:
 
 @routes.post("/checks/{check_id}/again", status_code=201)
 def check_again(desk: TheDesk, by: Caller, check_id: Text, asked: Again) -> CheckedAgain:
-    """A new check on today's library and model, with passages left out or one added."""
-    result, changes = review.check_again(desk, check_id, by, asked.without, asked.evidence)
+    """A new check on today's library and model, with passages left out, put back or added."""
+    result, changes = review.check_again(
+        desk, check_id, by, asked.without, asked.evidence, asked.put_back
+    )
     return CheckedAgain(result=result, changes=changes)
 
 
 @routes.put("/checks/{check_id}/flag")
 def flag(desk: TheDesk, by: Caller, check_id: Text, asked: NewFlag) -> Result:
-    """Correct the verdict, or confirm it by giving the model's own."""
-    return review.flag(desk, check_id, by, asked.verdict, asked.note, asked.rating, asked.passages)
+    """Correct the verdict, or confirm it by giving the model's own.
+
+    `seen` is how many `decisions` the check had when it was read. With more, nothing is saved.
+    """
+    return review.flag(
+        desk, check_id, by, asked.verdict, asked.note, asked.rating, asked.passages, asked.seen
+    )
 
 
 @routes.delete("/checks/{check_id}/flag")
-def withdraw_flag(desk: TheDesk, _: Caller, check_id: Text) -> Result:
-    return review.withdraw(desk, check_id)
+def withdraw_flag(desk: TheDesk, by: Caller, check_id: Text, seen: Seen | None = None) -> Result:
+    """Take the flag back. It stays among the check's decisions."""
+    return review.withdraw(desk, check_id, by, seen)
+
+
+@routes.post("/checks/{check_id}/flag/restore")
+def restore_flag(desk: TheDesk, by: Caller, check_id: Text, seen: Seen | None = None) -> Result:
+    """Undo the withdrawal of its flag."""
+    return review.restore(desk, check_id, by, seen)
 
 
 @routes.get(

@@ -1,5 +1,6 @@
 """Keeps strangers and other web pages out, and keeps the desk's page off other hosts."""
 
+import datetime as dt
 import re
 from urllib.parse import quote, urlsplit
 
@@ -14,9 +15,11 @@ from engine.errors import FactdeskError
 from engine.loopback import is_loopback
 from engine.readers.files import MAX_FILE_BYTES
 from storage.accounts import OWNER, Person
+from storage.secret import Secret
 from ui.desk import Desk
 
 COOKIE, SIGN_IN = "factdesk", "/sign-in"
+SECRET_KEPT = dt.timedelta(days=365)
 HEADERS = {
     # Gradio's front end needs inline and evaluated scripts. No other host is allowed for anything.
     "Content-Security-Policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; "
@@ -37,7 +40,7 @@ def refusal(status: int, sentence: str) -> Response:
 
 
 class Guard:
-    """Without accounts, a Host that is not loopback is DNS rebinding.
+    """Without accounts a request needs the desk's secret, and a Host beyond loopback is refused.
 
     A desk that listens beyond loopback stays shut even if its last account is removed.
     """
@@ -78,19 +81,44 @@ class Guard:
             return refusal(404, "Not Found")
         if not length.isdecimal() or int(length) > limit:
             return refusal(413, TOO_LARGE.format(limit))
-        request.scope["person"] = self._person(request) if has_accounts else OWNER
+        request.scope["has_accounts"] = has_accounts
+        request.scope["person"] = self._person(request, has_accounts)
+        check, secret = request.query_params.get("check", ""), self._desk.secret
+        if (
+            path == "/"
+            and not has_accounts
+            and secret.matches(request.query_params.get("token", ""))
+        ):
+            return admitted_owner(request, secret, check)
         if request.scope["person"] or path == SIGN_IN:
             return None
         if path == "/":
-            return RedirectResponse(
-                f"{SIGN_IN}?check={quote(request.query_params.get('check', ''))}", 303
-            )
-        return refusal(401, "Sign in, or give a token.")
+            return RedirectResponse(f"{SIGN_IN}?check={quote(check)}", 303)
+        command = "factdesk accounts token NAME" if has_accounts else "factdesk token"
+        return refusal(401, f"Sign in, or give the Bearer token that {command} prints.")
 
-    def _person(self, request: HTTPConnection) -> Person | None:
+    def _person(self, request: HTTPConnection, has_accounts: bool) -> Person | None:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        token = token if scheme.lower() == "bearer" else request.cookies.get(COOKIE, "")
-        return self._desk.accounts.holder(token) if token else None
+        if scheme.lower() != "bearer":
+            token = request.cookies.get(COOKIE if has_accounts else self._desk.secret.cookie, "")
+        if has_accounts:
+            return self._desk.accounts.holder(token) if token else None
+        return OWNER if self._desk.secret.matches(token) else None
+
+
+def admitted(
+    request: HTTPConnection, cookie: str, token: str, lasts: dt.timedelta, check: str
+) -> Response:
+    """Gives the browser its cookie, and sends it on to the desk or the check that it asked for."""
+    response = RedirectResponse(f"/?check={quote(check)}" if check else "/", 303)
+    is_secure = request.headers.get("origin", str(request.url)).startswith("https:")
+    response.set_cookie(cookie, token, int(lasts.total_seconds()), secure=is_secure, httponly=True)
+    return response
+
+
+def admitted_owner(request: HTTPConnection, secret: Secret, check: str) -> Response:
+    """The same, for a browser that has shown the desk's secret."""
+    return admitted(request, secret.cookie, secret.read(), SECRET_KEPT, check)
 
 
 def _body_limit(request: HTTPConnection) -> int:

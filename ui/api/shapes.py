@@ -1,10 +1,12 @@
 """What the API takes and gives, besides the engine's own result."""
 
+import datetime as dt
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Query, Request
 from fastapi.security import HTTPBearer
-from pydantic import AfterValidator, Base64Bytes, BaseModel, ConfigDict
+from pydantic import AfterValidator, Base64Bytes, BaseModel, ConfigDict, Field
 
 from engine.readers.fields import clean_text
 from engine.result import PassageMark, Result
@@ -31,6 +33,9 @@ Caller = Annotated[Person, Depends(_person)]
 Share = Annotated[float, Query(ge=0, le=1)]
 Limit = Annotated[int, Query(ge=1, le=500)]
 Skip = Annotated[int, Query(ge=0, le=10**9)]
+VersionNumber = Annotated[int, Query(ge=1, le=10**9)]
+Seen = Annotated[int, Field(ge=0)]
+PRIVATE = {"Cache-Control": "private, no-store"}
 Text = Annotated[str, AfterValidator(clean_text)]
 
 
@@ -65,6 +70,7 @@ class NewCheck(Asked):
 
 class Again(Asked):
     without: list[Text] = []
+    put_back: list[Text] = []
     evidence: Text = ""
 
 
@@ -73,6 +79,7 @@ class NewFlag(Asked):
     note: Text | None = None
     rating: Text | None = None
     passages: dict[Text, PassageMark | None] = {}
+    seen: Seen | None = None
 
 
 class Described(Asked):
@@ -83,11 +90,26 @@ class Described(Asked):
     collection: Text | None = None
 
 
+class Edit(Described):
+    seen: Described = Described()
+
+
 class NewDocument(Described):
     """Either `text` or `url`."""
 
     text: Text = ""
     url: Text = ""
+    replaces: Text = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListedDocument(Source):
+    """`parent` is the id of the e-mail that it is attached to."""
+
+    version: int
+    added_at: dt.datetime
+    parent: str
+    has_original: bool
 
 
 class Problem(BaseModel):
@@ -106,4 +128,4 @@ class CheckedAgain(BaseModel):
 
 class Documents(BaseModel):
     total: int
-    documents: list[Source]
+    documents: list[ListedDocument]

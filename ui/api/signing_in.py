@@ -1,14 +1,13 @@
-"""The page on which people sign in to a desk that has accounts."""
+"""The page on which people sign in: with an account, or on a desk without any with its secret."""
 
 from typing import Annotated
-from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from engine.errors import FactdeskError
 from storage.accounts import SESSION
-from ui.api.guard import COOKIE, SIGN_IN
+from ui.api.guard import COOKIE, SIGN_IN, admitted, admitted_owner
 from ui.api.shapes import TheDesk
 from ui.pages.render import render, style_sheet
 
@@ -17,24 +16,23 @@ Field = Annotated[str, Form()]
 
 
 @routes.get(SIGN_IN)
-def form(check: str = "") -> Response:
-    return _page(check, "", 200)
+def form(request: Request, check: str = "") -> Response:
+    return _page(request, check, "", 200)
 
 
 @routes.post(SIGN_IN)
 def sign_in(
     desk: TheDesk, request: Request, name: Field = "", password: Field = "", check: Field = ""
 ) -> Response:
+    if not request.scope["has_accounts"]:
+        if desk.secret.matches(password.strip()):
+            return admitted_owner(request, desk.secret, check)
+        return _page(request, check, "That is not this desk's secret.", 403)
     try:
         token = desk.accounts.sign_in(name.strip(), password)
     except FactdeskError as error:
-        return _page(check, str(error), 403)
-    response = RedirectResponse(f"/?check={quote(check)}" if check else "/", 303)
-    is_secure = request.headers.get("origin", str(request.url)).startswith("https:")
-    response.set_cookie(
-        COOKIE, token, int(SESSION.total_seconds()), secure=is_secure, httponly=True
-    )
-    return response
+        return _page(request, check, str(error), 403)
+    return admitted(request, COOKIE, token, SESSION, check)
 
 
 @routes.post("/sign-out")
@@ -45,7 +43,6 @@ def sign_out(desk: TheDesk, request: Request) -> Response:
     return response
 
 
-def _page(check: str, problem: str, status: int) -> Response:
-    return HTMLResponse(
-        render("sign_in", check=check, problem=problem, style=style_sheet()), status
-    )
+def _page(request: Request, check: str, problem: str, status: int) -> Response:
+    values = {"check": check, "problem": problem, "has_accounts": request.scope["has_accounts"]}
+    return HTMLResponse(render("sign_in", **values, style=style_sheet()), status)

@@ -5,10 +5,25 @@ from typing import Annotated
 import typer
 from typer import Argument, Context, Option
 
+from engine.errors import FactdeskError
+from ui.desk import Desk
+
 commands = typer.Typer()
 accounts = typer.Typer(rich_markup_mode=None)
 commands.add_typer(accounts, name="accounts")
 Name = Annotated[str, Argument(help="The account's name.")]
+
+
+@commands.command()
+def token(
+    context: Context,
+    new: Annotated[bool, Option("--new", help="Replace it, which signs browsers out.")] = False,
+) -> None:
+    """Print the secret that opens a desk without accounts, for the API or another browser."""
+    desk: Desk = context.obj
+    if desk.accounts.all():
+        raise FactdeskError("This desk has accounts: run factdesk accounts token NAME.")
+    typer.echo(desk.secret.renew() if new else desk.secret.read())
 
 
 @accounts.callback(invoke_without_command=True)
@@ -25,12 +40,13 @@ def add_account(
     context: Context,
     name: Name,
     admin: Annotated[
-        bool, Option("--admin", help="May retrain, switch sources and delete.")
-    ] = False,
+        bool | None, Option("--admin/--no-admin", help="May retrain, switch sources and delete.")
+    ] = None,
 ) -> None:
-    """Make an account, or set its password and role anew, which ends its tokens."""
+    """Make an account, or set its password anew, which ends its tokens and keeps its role."""
     password = typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
-    context.obj.accounts.put(name, password, is_admin=admin)
+    person = context.obj.accounts.put(name, password, is_admin=admin)
+    typer.echo(f"{person.name} is {'an' if person.is_admin else 'not an'} admin.", err=True)
 
 
 @accounts.command("remove")

@@ -96,8 +96,9 @@ def article(
     as_json: AsJson = False,
 ) -> None:
     """Find the checkable claims in a text, and check each against the library."""
+    from storage.library.plans import Item
     from ui.work.articles import check_article, read_article
-    from ui.work.intake import Item, fetch
+    from ui.work.intake import fetch
 
     desk: Desk = context.obj
     item = fetch(desk, place) if "://" in place else Item(File.at(Path(place)))

@@ -15,6 +15,8 @@ from storage.accounts import OWNER
 from storage.history.checks import Filter, Review
 from ui.commands.options import AsJson
 from ui.commands.terminal import history_line, plain, print_json, result_lines
+from ui.desk import Desk
+from ui.wording import decision_words
 from ui.work import exports, review
 
 commands = typer.Typer()
@@ -79,23 +81,37 @@ def flag(
     misread: Annotated[list[str] | None, Option(help="A passage's id, such as e1.")] = None,
     confirm: Annotated[bool, Option("--confirm", help="The model's verdict is right.")] = False,
     withdraw: Annotated[bool, Option("--withdraw", help="Take the flag back.")] = False,
+    restore: Annotated[bool, Option("--restore", help="Undo the withdrawal.")] = False,
 ) -> None:
     """Correct or confirm a check's verdict."""
-    past = context.obj.history.get(check_id := clean_text(check_id))
-    if sum(map(bool, (verdict, confirm, withdraw))) > 1 or not (
-        verdict or confirm or withdraw or past.flag
-    ):
-        raise FactdeskError("Give one of --verdict, --confirm and --withdraw.")
+    desk: Desk = context.obj
+    past, by = desk.history.get(check_id := clean_text(check_id)), desk.operator()
+    actions = sum(map(bool, (verdict, confirm, withdraw, restore)))
+    if actions > 1 or not (actions or past.flag):
+        raise FactdeskError("Give one of --verdict, --confirm, --withdraw and --restore.")
     marks: dict[str, PassageMark | None] = dict.fromkeys(irrelevant or (), "irrelevant")
     marks |= dict.fromkeys(misread or (), "misread")
     if withdraw:
-        result = review.withdraw(context.obj, check_id)
+        result = review.withdraw(desk, check_id, by)
+    elif restore:
+        result = review.restore(desk, check_id, by)
     else:
         right = past.verdict if confirm else _verdict(verdict)
-        result = review.flag(
-            context.obj, check_id, context.obj.operator(), right, note, rating, marks
-        )
+        result = review.flag(desk, check_id, by, right, note, rating, marks)
+    if past.flag:
+        typer.echo(plain(f"In place of: {decision_words(past, past.decisions[-1])}"), err=True)
     typer.echo(history_line(result))
+
+
+@commands.command()
+def decisions(context: Context, check_id: CheckId) -> None:
+    """List who decided what on a check, oldest first."""
+    result = context.obj.history.get(clean_text(check_id))
+    lines = [
+        f"{step.made_at.astimezone():%Y-%m-%d %H:%M}  {plain(decision_words(result, step))}"
+        for step in result.decisions
+    ]
+    typer.echo("\n".join(lines) or "No person has decided on this check.")
 
 
 @commands.command()
@@ -103,12 +119,18 @@ def again(
     context: Context,
     check_id: CheckId,
     without: Annotated[list[str] | None, Option(help="Leave out this passage, such as e1.")] = None,
+    put_back: Annotated[list[str] | None, Option(help="Put this one back, such as x1.")] = None,
     evidence: Annotated[str, Option(help="Add this passage.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """Check a past claim again on today's library and model, and show what changed."""
     result, changes = review.check_again(
-        context.obj, clean_text(check_id), context.obj.operator(), without or (), evidence
+        context.obj,
+        clean_text(check_id),
+        context.obj.operator(),
+        without or (),
+        evidence,
+        put_back or (),
     )
     if as_json:
         print_json(result.as_json() | {"changes": changes})

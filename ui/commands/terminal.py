@@ -11,7 +11,7 @@ import typer
 
 from engine.result import Flag, Result
 from engine.types import Stance, Verdict
-from ui.wording import STANCE_WORDS, VERDICT_MARKS, VERDICT_WORDS, percent
+from ui.wording import STANCE_WORDS, VERDICT_MARKS, VERDICT_WORDS, note_of, percent, rating_of
 
 COLOURS = dict(zip(Verdict, ("green", "red", "yellow", "magenta"), strict=True))
 
@@ -55,6 +55,9 @@ def result_lines(result: Result) -> Iterator[str]:
     for past in (one for one in result.seen_before if one.same and one.flag):
         yield f"Checked before ({past.check_id}): {_standing(past.verdict, past.flag)}"
     yield f"{verdict_label(result.verdict)} ({percent(result.confidence)} confidence)"
+    for quoted in result.left_out:
+        stance = STANCE_WORDS[quoted.stance]
+        yield plain(f"Left out ({quoted.id}): {stance}: “{quoted.text}” ({quoted.title})")
     evidence = {one.id: one for one in result.evidence}
     for part in result.parts:
         yield f"\n{verdict_label(part.verdict)}: {plain(part.statement)}"
@@ -75,7 +78,9 @@ def result_lines(result: Result) -> Iterator[str]:
         kind = "Checked before" if past.same else "Similar, not the same"
         yield f"{kind} ({past.check_id}): {plain(past.claim)} {_standing(past.verdict, past.flag)}"
     for sent in result.sent:
-        yield plain(f"Asked {sent.address}: {sent.outcome}")
+        yield plain(
+            f"Asked {sent.address}{sent.query and f' about “{sent.query}”'}: {sent.outcome}"
+        )
     yield from map(plain, result.notes)
     yield f"Check {result.check_id}, model {result.model_version}"
 
@@ -84,6 +89,7 @@ def history_line(result: Result) -> str:
     when = f"{result.checked_at.astimezone():%Y-%m-%d %H:%M}"
     verdict = _standing(result.verdict, result.flag)
     verdict += "" if result.flag else f" ({percent(result.confidence)})"
+    verdict += ", with evidence left out" if result.left_out else ""
     return f"{result.check_id}  {when}  {verdict}  {plain(result.claim)}"
 
 
@@ -91,7 +97,7 @@ def _standing(verdict: Verdict, flag: Flag | None) -> str:
     if not flag:
         return verdict_label(verdict)
     review = "confirmed" if flag.verdict is verdict else f"corrected from {VERDICT_WORDS[verdict]}"
-    said = "; ".join(filter(None, (review, flag.rating, flag.note)))
+    said = "; ".join(filter(None, (review, rating_of(flag), note_of(flag))))
     return f"{verdict_label(flag.verdict)} ({plain(said)})"
 
 

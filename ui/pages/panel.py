@@ -12,9 +12,9 @@ from engine.errors import FactdeskError
 from engine.progress import Report
 from engine.readers.files import File
 from storage.accounts import Person
+from storage.library.plans import Item
 from ui.desk import Desk
 from ui.pages.render import message, progress, render
-from ui.work.intake import Item
 
 PAGE_SIZE = 15
 # Work that ends this soon shows only its result: drawing its steps would slow it, and flicker.
@@ -23,25 +23,7 @@ WHOLE_LIBRARY = ("The whole library", "")
 PRIVATE = {"api_visibility": "private", "show_progress": "hidden", "concurrency_limit": None}
 Row = TypeVar("Row")
 
-# A button sends its action, its value and the fields of the form that it is in. The focus is put
-# back after the panel is drawn again, so that the keyboard does not lose its place.
-BUTTONS = """
-let acted = false;
-element.tabIndex = -1;
-element.addEventListener('submit', (event) => event.preventDefault());
-element.addEventListener('click', (event) => {
-  const button = event.target.closest('button[data-action]');
-  if (button && (!button.dataset.confirm || confirm(button.dataset.confirm))) {
-    const fields = button.form ? Object.fromEntries(new FormData(button.form)) : {};
-    acted = true;
-    trigger('click', {action: button.dataset.action, value: button.dataset.value ?? '', fields});
-  }
-});
-new MutationObserver(() => {
-  if (acted && document.activeElement === document.body) element.focus({preventScroll: true});
-}).observe(element, {childList: true, subtree: true});
-element.addEventListener('focusout', (event) => { if (event.relatedTarget) acted = false; });
-"""
+SCRIPT = Path(__file__).with_name("panel.js")
 # On a phone the result is below the form, and on a desk this moves nothing.
 BRING_INTO_VIEW = """() => setTimeout(() => {
   const box = document.getElementById('%s');
@@ -52,7 +34,11 @@ BRING_INTO_VIEW = """() => setTimeout(() => {
 
 def panel(value: str = "", name: str | None = None) -> gr.HTML:
     return gr.HTML(
-        value, js_on_load=BUTTONS, apply_default_css=False, elem_id=name, elem_classes="panel"
+        value,
+        js_on_load=SCRIPT.read_text(encoding="utf-8"),
+        apply_default_css=False,
+        elem_id=name,
+        elem_classes="panel",
     )
 
 
@@ -61,8 +47,10 @@ def text_box(**options: Any) -> gr.Textbox:
     return gr.Textbox(value="", **options)
 
 
-def collections(desk: Desk) -> gr.Dropdown:
-    return gr.Dropdown([WHOLE_LIBRARY, *((name, name) for name in desk.shelf.collections())])
+def collections(desk: Desk, *, hides: bool = False) -> gr.Dropdown:
+    """The choice of collections. One that `hides` shows only where there is any."""
+    choices = [(name, name) for name in desk.shelf.collections()]
+    return gr.Dropdown([WHOLE_LIBRARY, *choices], visible=bool(choices) or not hides)
 
 
 def listen(

@@ -1,7 +1,9 @@
 """Fills the HTML templates. Everything put into them is escaped."""
 
-from functools import cache
+from functools import cache, partial
+from html import escape
 from pathlib import Path
+from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -24,6 +26,7 @@ def _templates() -> Environment:
     )
     templates.globals |= {"wording": wording, "sketch": sketch, "context": CONTEXT_CHARACTERS}
     templates.filters |= {"percent": wording.percent, "day": spelled}
+    templates.filters["segment"] = partial(quote, safe="")
     templates.filters["moment"] = lambda moment: f"{moment.astimezone():%d %b %Y, %H:%M}"
     templates.tests["web_address"] = lambda url: url.lower().startswith(("http://", "https://"))
     return templates
@@ -36,6 +39,11 @@ def render(template: str, **values: object) -> str:
 
 def message(*sentences: object, problem: bool = False) -> str:
     return render("message", sentences=sentences, problem=problem)
+
+
+def receipt(number: str) -> str:
+    """Tells the page that what a form sent is saved, so that it need no longer keep it."""
+    return f'<span hidden data-receipt="{escape(number)}"></span>'
 
 
 def progress(task: str, done: int, total: int) -> str:

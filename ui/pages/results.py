@@ -1,5 +1,6 @@
 """A panel that shows one check, with all that can be done to it."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 
 import gradio as gr
@@ -10,7 +11,7 @@ from engine.types import Verdict
 from storage.accounts import Person
 from ui.desk import Desk
 from ui.pages.panel import caller, listen, panel
-from ui.pages.render import message, render
+from ui.pages.render import message, receipt, render
 from ui.work import review
 
 MARKS: dict[str, PassageMark | None] = {
@@ -18,15 +19,20 @@ MARKS: dict[str, PassageMark | None] = {
     "misread": "misread",
     "unmark": None,
 }
+SHOWN = "() => document.querySelector('#%s [data-shown]')?.dataset.shown ?? ''"
 
 
 class ResultPanel:
-    def __init__(self, desk: Desk, name: str, waiting: str) -> None:
+    """It catches up with its check whenever its tab is opened."""
+
+    def __init__(self, desk: Desk, tab: gr.Tab, name: str, waiting: str) -> None:
         self._desk, self._name, self.view = desk, name, panel(message(waiting), name)
         self.acted = listen([self.view.click], self._act, None, self.view)
+        listen([tab.select], self._refresh, gr.Textbox(visible=False), self.view, js=SHOWN % name)
 
     def html(self, result: Result, by: Person, changes: Sequence[str] = ()) -> str:
-        return render("check", result=result, person=by, changes=changes, scope=self._name)
+        values = {"changes": changes, "scope": self._name, "shown": _fingerprint(result)}
+        return render("check", result=result, person=by, **values)
 
     def stored(self, check_id: str, by: Person) -> str:
         try:
@@ -34,37 +40,55 @@ class ResultPanel:
         except FactdeskError as error:
             return message(error, problem=True)
 
+    def _refresh(self, shown: str, request: gr.Request) -> object:
+        if not shown:
+            return gr.skip()
+        html = self.stored(shown.partition(" ")[0], caller(request))
+        return gr.skip() if f'data-shown="{shown}"' in html else html
+
     def _act(self, request: gr.Request, event: gr.EventData) -> Iterator[str]:
         desk, by, action, fields = self._desk, caller(request), event.action, event.fields
         check_id, _, passage = event.value.partition(" ")
         changes: Sequence[str] = ()
         try:
-            if action in ("again", "without", "with"):
+            if action in ("again", "without", "with", "put-back"):
                 yield message("Checking…")
-                left_out, added = [passage] * (action == "without"), fields.get("passage", "")
-                result, changes = review.check_again(desk, check_id, by, left_out, added)
+                without = [passage] if action == "without" else []
+                put_back = [passage] if action == "put-back" else []
+                added = fields.get("passage", "")
+                result, changes = review.check_again(desk, check_id, by, without, added, put_back)
             elif action == "delete":
                 review.delete_checks(desk, [check_id], by)
                 yield message("The check is deleted.")
                 return
             else:
                 result = self._reviewed(action, check_id, fields, by)
-            yield self.html(result, by, changes)
+            is_saved = action in ("flag", "confirm", "with")
+            yield self.html(result, by, changes) + (receipt(event.receipt) if is_saved else "")
         except FactdeskError as error:
             yield message(error, problem=True) + self.stored(check_id, by)
 
     def _reviewed(self, action: str, check_id: str, fields: dict[str, str], by: Person) -> Result:
         desk = self._desk
-        if action == "flag":
-            if fields.get("verdict") not in tuple(Verdict):
-                raise FactdeskError("Choose the right verdict.")
-            marks = {
-                name[5:]: MARKS[mark] for name, mark in fields.items() if name.startswith("mark-")
-            }
-            verdict = Verdict(fields["verdict"])
-            return review.flag(desk, check_id, by, verdict, fields["note"], fields["rating"], marks)
-        if action == "confirm":
-            return review.flag(desk, check_id, by, desk.history.get(check_id).verdict)
-        return (
-            review.withdraw(desk, check_id) if action == "withdraw" else desk.history.get(check_id)
+        if action == "open":
+            return desk.history.get(check_id)
+        seen = int(fields["seen"])
+        if action == "withdraw":
+            return review.withdraw(desk, check_id, by, seen)
+        if action == "restore":
+            return review.restore(desk, check_id, by, seen)
+        result = desk.history.get(check_id)
+        verdict = result.verdict if action == "confirm" else fields.get("verdict", "")
+        if verdict not in tuple(Verdict):
+            raise FactdeskError("Choose the right verdict.")
+        # One that the form came with was not said by this person, nor of this verdict.
+        note, rating = (
+            None if fields[name] == getattr(result.flag, name, "") else fields[name]
+            for name in ("note", "rating")
         )
+        marks = {name[5:]: MARKS[mark] for name, mark in fields.items() if name.startswith("mark-")}
+        return review.flag(desk, check_id, by, Verdict(verdict), note, rating, marks, seen)
+
+
+def _fingerprint(result: Result) -> str:
+    return f"{result.check_id} {hashlib.sha256(result.model_dump_json().encode()).hexdigest()[:12]}"

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 import webbrowser
+from pathlib import Path
 
 import gradio as gr
 import uvicorn
@@ -43,8 +44,8 @@ def build_page(desk: Desk, startup: Startup) -> gr.Blocks:
         with gr.Tabs() as tabs:
             with gr.Tab("Check") as tab:
                 check_tab(desk, page, tab)
-            with gr.Tab("Article"):
-                article_tab(desk)
+            with gr.Tab("Article") as tab:
+                article_tab(desk, tab)
             with gr.Tab("Sheet"):
                 sheet_tab(desk)
             with gr.Tab("Library") as tab:
@@ -93,19 +94,29 @@ def serve_desk(desk: Desk, host: str, port: int | None, *, open_browser: bool) -
     _ = desk.library  # A data folder that cannot be used is reported before the page opens.
     listener = _listen(host, port)
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+    if not desk.accounts.all():
+        address += f"/?token={desk.secret.read()}"
     # Uploads may be confidential, so they go to a private folder that ends with the desk.
     with tempfile.TemporaryDirectory(prefix="factdesk-", ignore_cleanup_errors=True) as uploads:
         os.environ["GRADIO_TEMP_DIR"] = uploads
         startup = Startup(desk)
         app = build_app(desk, startup, is_exposed=not is_loopback(host))
         startup.begin()
-        print(f"The desk is at {address}. Press Ctrl+C to stop it.", file=sys.stderr, flush=True)
+        print(f"The desk is at {address}\nPress Ctrl+C to stop it.", file=sys.stderr, flush=True)
         if open_browser:
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            threading.Thread(
+                target=_open_browser, args=[address, Path(uploads)], daemon=True
+            ).start()
         # uvicorn raises the signal again once it has stopped, which would skip the clean-up.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         config = uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=2)
         uvicorn.Server(config).run([listener])
+
+
+def _open_browser(address: str, private: Path) -> None:
+    """By way of a file, since other users can read the address in a browser's command line."""
+    (page := private / "open.html").write_text(render("open", address=address), encoding="utf-8")
+    webbrowser.open(page.as_uri() if "?" in address else address)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

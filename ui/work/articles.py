@@ -10,8 +10,9 @@ from engine.readers.fields import clean_text
 from engine.result import Result
 from engine.types import Claim
 from storage.accounts import Person
+from storage.library.plans import Item
 from ui.desk import Desk
-from ui.work.intake import Item, read_item
+from ui.work.intake import read_item
 from ui.work.many import check_all, in_threads
 
 

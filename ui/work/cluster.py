@@ -12,9 +12,9 @@ from engine.environment import set_up_libraries
 from engine.errors import FactdeskError
 from engine.result import Checked
 from engine.settings import Settings
-from engine.types import Claim, ReasonerChoice
+from engine.types import Claim, Document, ReasonerChoice
 from storage.library.adding import index_group
-from storage.library.shelf import Arrival, Indexed
+from storage.library.records import Embedded
 from ui.desk import Desk
 from ui.work.many import judged
 
@@ -37,7 +37,7 @@ class Worker:
             return error
         return judged(self._desk, claim, choice)
 
-    def index(self, group: Sequence[Arrival]) -> list[Indexed]:
+    def index(self, group: Sequence[Document]) -> list[Embedded]:
         return index_group(self._desk.models.embedder(), group)
 
 
@@ -51,8 +51,8 @@ class Cluster:
         job: Future[Checked | FactdeskError] = asked.future()
         return job
 
-    def index(self, groups: Iterable[Sequence[Arrival]]) -> Iterator[Sequence[Indexed]]:
-        jobs = deque[Future[list[Indexed]]]()
+    def index(self, groups: Iterable[Sequence[Document]]) -> Iterator[Sequence[Embedded]]:
+        jobs = deque[Future[list[Embedded]]]()
         for group in groups:
             jobs.append(next(self._turns).index.remote(group).future())
             if len(jobs) > 2 * self._size:

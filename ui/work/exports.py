@@ -11,7 +11,7 @@ from engine.result import Result
 from storage import files
 from ui.desk import Desk
 from ui.pages.render import render, style_sheet
-from ui.wording import VERDICT_WORDS, decided_by
+from ui.wording import VERDICT_WORDS, decided_by, note_of, rating_of
 from ui.work.sheets import as_csv, quoted
 
 
@@ -51,13 +51,13 @@ def export(desk: Desk, ids: Sequence[str], form: Format, url: str = "") -> str:
 
 
 def _for_outsiders(result: Result) -> Result:
-    """Without the pictures' places, and without what only resembles this check."""
+    """Without the pictures' places, earlier decisions, and what only resembles this check."""
     pictures = [
         one.model_copy(update={"origin": replace(one.origin, gps=None)}) for one in result.pictures
     ]
-    return result.model_copy(
-        update={"pictures": tuple(pictures), "seen_before": (), "related_pictures": ()}
-    )
+    flag = result.flag and result.flag.model_copy(update={"rating": rating_of(result.flag)})
+    private = dict.fromkeys(("seen_before", "related_pictures", "decisions"), ())
+    return result.model_copy(update={"pictures": tuple(pictures), "flag": flag, **private})
 
 
 def _row(result: Result) -> dict[str, Any]:
@@ -68,7 +68,7 @@ def _row(result: Result) -> dict[str, Any]:
         "verdict": result.standing_verdict.value,
         "decided_by": decided_by(result),
         "rating": flag.rating if flag else "",
-        "note": flag.note if flag else "",
+        "note": note_of(flag),
         "flagged_at": flag.flagged_at.isoformat(timespec="seconds") if flag else "",
         "model_verdict": result.verdict.value,
         "model_confidence": result.confidence,
@@ -82,6 +82,7 @@ def _row(result: Result) -> dict[str, Any]:
 
 def _claim_review(result: Result, url: str) -> dict[str, Any]:
     flag = result.flag
+    said = (decided_by(result), *(quote.left_out_note for quote in result.left_out), note_of(flag))
     claim: dict[str, Any] = {"@type": "Claim"}
     if result.speaker:
         claim["author"] = {"@type": "Person", "name": result.speaker}
@@ -98,6 +99,6 @@ def _claim_review(result: Result, url: str) -> dict[str, Any]:
         "reviewRating": {
             "@type": "Rating",
             "alternateName": (flag and flag.rating) or VERDICT_WORDS[result.standing_verdict],
-            "ratingExplanation": f"{decided_by(result)} {flag.note if flag else ''}".strip(),
+            "ratingExplanation": " ".join(filter(None, said)),
         },
     }

@@ -1,19 +1,19 @@
 """Going back over past checks: flags, checking again, and deleting."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from engine.errors import FactdeskError
 from engine.readers.claims import given_evidence
 from engine.readers.fields import clean_text
-from engine.result import Flag, PassageMark, Result
+from engine.result import Evidence, Flag, PassageMark, Result, ReviewStep
 from engine.types import ReasonerChoice, Stance, Verdict
 from storage.accounts import Person
-from storage.history.flags import set_flag
+from storage.history.decisions import add_decision
 from ui.desk import Desk
-from ui.wording import VERDICT_WORDS, percent
+from ui.wording import VERDICT_WORDS, contradicts, decision_words, percent
 
-LONGEST_NOTE, LONGEST_RATING = 10_000, 80
+LONGEST = {"note": 10_000, "rating": 80}
 
 
 def flag(
@@ -24,51 +24,110 @@ def flag(
     note: str | None = None,
     rating: str | None = None,
     passages: Mapping[str, PassageMark | None] | None = None,
+    seen: int | None = None,
 ) -> Result:
-    """What is not given stays as it stands. Without a verdict that confirms the model's."""
-    result = desk.history.get(check_id)
+    """Corrects or confirms a verdict. `seen` is how many decisions the person was shown.
+
+    What is not given stays as it stands, except that a rating or a colleague's note belongs to its
+    verdict and does not outlive it.
+    """
+    result = _as_seen(desk, check_id, seen)
     earlier = result.flag or Flag(verdict=result.verdict)
-    for evidence_id in set(passages or ()) - {one.id for one in result.evidence}:
-        raise FactdeskError(f'Check {check_id} has no passage "{evidence_id}".')
-    if len(note or "") > LONGEST_NOTE or len(rating or "") > LONGEST_RATING:
-        raise FactdeskError("A note has 10,000 characters at most, and a rating 80.")
-    # A rating such as "false" belongs to its verdict, and must not outlive it.
-    old_rating = earlier.rating if verdict in (None, earlier.verdict) else ""
+    verdict, author = verdict or earlier.verdict, earlier.note_by or earlier.made_by
+    _require_passages(result, passages or (), result.evidence)
+    if rating is None:
+        is_kept = verdict is earlier.verdict and not contradicts(earlier.rating, verdict)
+        rating = earlier.rating if is_kept else ""
+    if note is None:
+        note = earlier.note if verdict is earlier.verdict or author == by.name else ""
+    note, rating = _typed("note", note), _typed("rating", rating)
+    if contradicts(rating, verdict):
+        raise FactdeskError(
+            f"The rating “{rating}” contradicts {VERDICT_WORDS[verdict]}: change one of them."
+        )
     marks = {**earlier.passages, **(passages or {})}
     new = Flag(
-        verdict=verdict or earlier.verdict,
-        note=clean_text(earlier.note if note is None else note).strip(),
-        rating=clean_text(old_rating if rating is None else rating).strip(),
+        verdict=verdict,
+        note=note,
+        note_by=author if note and note == earlier.note and author != by.name else "",
+        rating=rating,
         passages={evidence_id: mark for evidence_id, mark in marks.items() if mark},
         made_by=by.name,
     )
-    set_flag(desk.database, check_id, new)
-    return desk.history.get(check_id)
+    return _decide(desk, result, ReviewStep(action="flagged", flag=new, made_by=by.name))
 
 
-def withdraw(desk: Desk, check_id: str) -> Result:
-    set_flag(desk.database, check_id, None)
-    return desk.history.get(check_id)
+def withdraw(desk: Desk, check_id: str, by: Person, seen: int | None = None) -> Result:
+    """Takes the standing flag back. It stays on record, and `restore` undoes this."""
+    result = _as_seen(desk, check_id, seen)
+    step = ReviewStep(action="withdrawn", flag=None, made_by=by.name)
+    return _decide(desk, result, step) if result.flag else result
+
+
+def restore(desk: Desk, check_id: str, by: Person, seen: int | None = None) -> Result:
+    """Makes the withdrawn flag stand again, as its maker left it."""
+    result = _as_seen(desk, check_id, seen)
+    if result.flag or not result.decisions:
+        raise FactdeskError(f"Check {check_id} has no withdrawn flag.")
+    step = ReviewStep(action="restored", flag=result.decisions[-2].flag, made_by=by.name)
+    return _decide(desk, result, step)
 
 
 def check_again(
-    desk: Desk, check_id: str, by: Person, without: Sequence[str] = (), adding: str = ""
+    desk: Desk,
+    check_id: str,
+    by: Person,
+    without: Sequence[str] = (),
+    adding: str = "",
+    put_back: Sequence[str] = (),
 ) -> tuple[Result, list[str]]:
     """A new check on today's library and model, and what changed. The earlier one stays."""
     earlier, claim = desk.history.get(check_id), desk.history.asked(check_id)
-    texts = {one.id: one.text for one in earlier.evidence}
-    for evidence_id in set(without) - set(texts):
-        raise FactdeskError(f'Check {check_id} has no passage "{evidence_id}".')
+    _require_passages(earlier, without, earlier.evidence)
+    _require_passages(earlier, put_back, earlier.left_out)
+    left_out = [quote for quote in earlier.left_out if quote.id not in put_back]
+    left_out += [quote for quote in earlier.evidence if quote.id in without]
     added = [given_evidence(len(claim.evidence) + 1, adding)] if adding.strip() else []
     claim = replace(
         claim,
         evidence=(*claim.evidence, *added),
         use_library=claim.searches_library,
-        left_out=(*claim.left_out, *(texts[one] for one in without)),
+        left_out=tuple(quote.text for quote in left_out),
     )
     is_named = earlier.reasoner in tuple(ReasonerChoice)
-    result = desk.check(claim, ReasonerChoice(earlier.reasoner if is_named else "auto"), by)
+    choice = ReasonerChoice(earlier.reasoner if is_named else "auto")
+    result = desk.check(claim, choice, by, left_out=left_out)
     return result, list(_changes(earlier, result))
+
+
+def _as_seen(desk: Desk, check_id: str, seen: int | None) -> Result:
+    """The check, unless someone has decided on it since the person saw it."""
+    result = desk.history.get(check_id)
+    if seen not in (None, len(result.decisions)):
+        news = " ".join(decision_words(result, step) for step in result.decisions[seen:])
+        refusal = "Nothing was saved, because this check has changed since you opened it."
+        raise FactdeskError(f"{refusal} {news}".strip(), "stale")
+    return result
+
+
+def _decide(desk: Desk, result: Result, step: ReviewStep) -> Result:
+    seen = len(result.decisions)
+    is_saved = add_decision(desk.database, result.check_id, step, seen)
+    return _as_seen(desk, result.check_id, None if is_saved else seen)
+
+
+def _typed(name: str, text: str) -> str:
+    if len(text := clean_text(text).strip()) > LONGEST[name]:
+        raise FactdeskError(
+            f"Nothing was saved: the {name} has {len(text):,} characters, and the limit is "
+            f"{LONGEST[name]:,}."
+        )
+    return text
+
+
+def _require_passages(result: Result, ids: Iterable[str], quotes: Sequence[Evidence]) -> None:
+    for evidence_id in set(ids) - {quote.id for quote in quotes}:
+        raise FactdeskError(f'Check {result.check_id} has no passage "{evidence_id}".')
 
 
 def _changes(old: Result, new: Result) -> Iterator[str]:
@@ -92,11 +151,4 @@ def _changes(old: Result, new: Result) -> Iterator[str]:
 def delete_checks(desk: Desk, ids: Sequence[str], by: Person) -> None:
     by.require_admin()
     desk.history.remove(ids)
-    desk.forget()
-
-
-def remove_documents(desk: Desk, ids: Sequence[str], by: Person) -> None:
-    by.require_admin()
-    desk.shelf.remove(ids)
-    desk.library.index.filled()
     desk.forget()

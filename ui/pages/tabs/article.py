@@ -7,15 +7,16 @@ import gradio as gr
 from engine.errors import FactdeskError
 from engine.readers.fields import parse_date
 from engine.result import Result
+from storage.library.plans import Item
 from ui.desk import Desk
 from ui.pages.panel import BRING_INTO_VIEW, caller, listen, panel, streamed, text_box, uploaded
 from ui.pages.render import message, render
 from ui.pages.results import ResultPanel
 from ui.work.articles import check_article, read_article
-from ui.work.intake import Item, fetch
+from ui.work.intake import fetch
 
 
-def article_tab(desk: Desk) -> None:
+def article_tab(desk: Desk, tab: gr.Tab) -> None:
     with gr.Row():
         with gr.Column(scale=1, min_width=300):
             text = text_box(
@@ -34,7 +35,7 @@ def article_tab(desk: Desk) -> None:
             button = gr.Button("Find and check the claims", variant="primary")
             marked = panel(name="article")
         with gr.Column(scale=1, min_width=300):
-            opened = ResultPanel(desk, "article-result", "Choose a claim to see its evidence.")
+            opened = ResultPanel(desk, tab, "article-result", "Choose a claim to see its evidence.")
 
     def check(
         pasted: str, path: str | None, who: str, when: str, request: gr.Request

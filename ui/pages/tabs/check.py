@@ -1,6 +1,7 @@
 """The Check tab."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -27,10 +28,14 @@ from ui.pages.render import message, render
 from ui.pages.results import ResultPanel
 from ui.samples import sample_claims, sample_documents
 from ui.work.intake import add_documents, read_given
-from ui.work.review import remove_documents
+from ui.work.library import remove_documents
 
 REASONERS = [("Automatic", "auto"), ("Graph attention (m-GAT)", "gat"), ("Bottleneck (VIB)", "vib")]
 WAITING = "The verdict will appear here, with the passages behind it."
+NOT_USED = (
+    "The evidence, speaker and date of your last claim were not used. "
+    "Open their section to use them for this one."
+)
 # Hands a pasted picture to the upload box of the tab that is open.
 PASTE = """() => document.addEventListener('paste', (event) => {
   const open = [...document.querySelectorAll('.takes-pastes')].find((box) => box.offsetParent);
@@ -45,6 +50,21 @@ PASTE = """() => document.addEventListener('paste', (event) => {
   input.dispatchEvent(new Event('change', {bubbles: true}));
   event.preventDefault();
 })"""
+
+
+@dataclass
+class OptionalSection:
+    """The section for evidence, speaker and date, which must not decide a claim unseen."""
+
+    is_open: bool = False
+    used_for: str | None = None
+
+    def close(self) -> None:
+        self.is_open = False
+
+    def applies_to(self, claim: str) -> bool:
+        """While it is closed, what it holds belongs to the claim that it was first used for."""
+        return self.is_open or self.used_for in (None, claim)
 
 
 def _watching(show: Callable[[str], None]) -> Watch:
@@ -70,7 +90,7 @@ def check_tab(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
                 elem_id="given",
                 elem_classes=["takes-pastes", "low"],
             )
-            with gr.Accordion("Evidence, speaker and date (optional)", open=False):
+            with gr.Accordion("Evidence, speaker and date (optional)", open=False) as section:
                 evidence = text_box(
                     label="Evidence",
                     info="With evidence, the claim is judged on that alone.",
@@ -84,12 +104,17 @@ def check_tab(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
                         label="Date of the claim", placeholder="YYYY-MM-DD", min_width=120
                     )
                 earlier = gr.Checkbox(label="Leave out evidence published after that date")
-                collection = gr.Dropdown([WHOLE_LIBRARY], value="", label="Search in")
                 reasoner = gr.Radio(REASONERS, value="auto", label="Reasoner")
+            collection = gr.Dropdown([WHOLE_LIBRARY], value="", label="Search in", visible=False)
             button = gr.Button("Check", variant="primary")
             offers = panel(name="samples")
         with gr.Column(scale=3, min_width=300):
-            result = ResultPanel(desk, "result", WAITING)
+            result = ResultPanel(desk, tab, "result", WAITING)
+
+    optional, blanks = (
+        gr.State(OptionalSection()),
+        {evidence: "", speaker: "", date: "", also: False, earlier: False},
+    )
 
     def offer(request: gr.Request) -> str:
         return render(
@@ -102,7 +127,9 @@ def check_tab(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
         )
 
     def check(form: dict[Any, Any], request: gr.Request) -> Iterator[str]:
-        by = caller(request)
+        by, remark = caller(request), ""
+        if any(form[field] for field in blanks) and not form[optional].applies_to(form[claim]):
+            form, remark = form | blanks, message(NOT_USED)
 
         def work(show: Callable[[str], None]) -> str:
             show(message("Checking…"))
@@ -120,7 +147,9 @@ def check_tab(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
                 unread=tuple(read.problems),
             )
             checked = desk.check(asked, ReasonerChoice(form[reasoner]), by, _watching(show))
-            return result.html(checked, by)
+            if not remark:
+                form[optional].used_for = form[claim]
+            return remark + result.html(checked, by)
 
         yield from streamed(work)
 
@@ -144,12 +173,14 @@ def check_tab(desk: Desk, page: gr.Blocks, tab: gr.Tab) -> None:
         for html in streamed(work):
             yield event.value or gr.skip(), offer(request), html
 
-    form = {claim, evidence, files, also, speaker, date, earlier, collection, reasoner}
+    form = {claim, evidence, files, also, speaker, date, earlier, collection, reasoner, optional}
     for done in (
         listen([button.click, claim.submit], check, form, result.view),
         listen([offers.click], take_offer, reasoner, [claim, offers, result.view]),
     ):
         done.then(None, js=BRING_INTO_VIEW % "result")
     listen([page.load, tab.select], offer, None, offers)
-    listen([page.load, tab.select], partial(collections, desk), None, collection)
+    listen([page.load, tab.select], partial(collections, desk, hides=True), None, collection)
+    listen([section.expand], lambda: OptionalSection(is_open=True), None, optional)
+    listen([section.collapse], OptionalSection.close, optional, None)
     page.load(None, js=PASTE)

@@ -47,7 +47,9 @@ def history_tab(desk: Desk, page: gr.Blocks, tabs: gr.Tabs, tab: gr.Tab) -> None
                 review = gr.Dropdown(reviews, value="", label="Flag")
             checks = panel(name="checks")
         with gr.Column(scale=3, min_width=300):
-            opened = ResultPanel(desk, "past-result", "Choose a check to see it as it was given.")
+            opened = ResultPanel(
+                desk, tab, "past-result", "Choose a check to see it as it was given."
+            )
     shown_page = gr.State(0)
 
     def listing(form: dict[Any, Any]) -> str:

@@ -1,0 +1,174 @@
+"""Finds what past checks hold of removed documents, and erases it."""
+
+import json
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Text, cast, delete, or_, select, true, update
+
+from storage import files
+from storage.database import Database
+from storage.library.shelf import in_steps
+from storage.tables import check_files, documents, replaced, trails
+
+Json = dict[str, Any]
+ERASED = "[erased with its document]"
+# What stays of an erased quote: the part that it played, and none of its words or its source.
+KEPT = ("id", "stance", "weight", "counted", "replaced", "later")
+# Pasted evidence this long that stands in a document was copied from it.
+SHORTEST_COPY = 30
+MOST_IDS_SOUGHT = 50
+
+
+@dataclass(frozen=True)
+class Traces:
+    """What a document is known by in a check: its ids, its texts on one line, and its pictures."""
+
+    ids: Collection[str]
+    texts: Sequence[str]
+    pictures: Collection[str]
+
+    def has_text(self, text: str) -> bool:
+        text = " ".join(text.split())
+        return any(
+            text == own or (len(text) >= SHORTEST_COPY and text in own) for own in self.texts
+        )
+
+
+@dataclass
+class Quoted:
+    """The checks that quote some documents, and the ids that they quote."""
+
+    checks: list[str] = field(default_factory=list)
+    doc_ids: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class StillQuoted:
+    """A document that has left the library, and the checks that quote it."""
+
+    id: str
+    title: str
+    checks: list[str]
+
+
+def find(connection: Connection, traces: Traces) -> Quoted:
+    """The checks that quote the documents under their ids."""
+    quoted, wanted = Quoted(), select(trails.c.result).where(_may_name(traces.ids))
+    for result in connection.scalars(wanted.execution_options(yield_per=500)):
+        if ids := {item["doc_id"] for item in _citations(result) if item["doc_id"] in traces.ids}:
+            quoted.checks.append(result["check_id"])
+            quoted.doc_ids |= ids
+    return quoted
+
+
+def erase(connection: Connection, traces: Traces) -> Quoted:
+    """Takes the documents out of every check. Verdicts, claims and people's notes stay."""
+    quoted, changed = Quoted(), {}
+    everything = select(*trails.c["check_number", "result", "asked"])
+    for number, result, asked in connection.execute(everything.execution_options(yield_per=500)):
+        before, listed = json.dumps([result, asked]), result["documents"]
+        ids = {item["doc_id"] for item in _citations(result) if item["doc_id"] in traces.ids}
+        shown = _erase_from(result, asked, traces)
+        if json.dumps([result, asked]) != before:
+            quoted.checks.append(result["check_id"])
+            quoted.doc_ids |= ids
+            # The graph's features were made from the words.
+            changed[number] = {"result": result, "asked": asked, "graph": b""}, shown
+        result["documents"] = [doc_id for doc_id in listed if doc_id not in traces.ids]
+        if result["documents"] != listed:
+            changed.setdefault(number, ({"result": result}, set()))
+    for number, (row, shown) in changed.items():
+        connection.execute(update(trails).where(trails.c.check_number == number).values(row))
+        own = delete(check_files).where(check_files.c.check_number == number)
+        connection.execute(own.where(check_files.c.digest.in_(shown)))
+    files.release(connection, {digest for _, shown in changed.values() for digest in shown})
+    return quoted
+
+
+def still_quoted(database: Database, ids: Collection[str] = ()) -> list[StillQuoted]:
+    """The removed documents whose words are in past checks: all of them, or those with `ids`."""
+    found: dict[str, StillQuoted] = {}
+    wanted = select(trails.c.result, trails.c.asked).where(_may_name(ids))
+    with database.transaction() as connection:
+        for result, asked in connection.execute(wanted.execution_options(yield_per=500)):
+            own = {item["id"] for item in asked["evidence"]}
+            own |= {f"picture-{picture['digest'][:10]}" for picture in result["pictures"]}
+            titles = {
+                item["doc_id"]: item.get("title") or item.get("name", "")
+                for item in _citations(result)
+                if item["doc_id"] not in own and "://" not in item["doc_id"]
+            }
+            for doc_id, title in titles.items():
+                entry = found.setdefault(doc_id, StillQuoted(doc_id, title, []))
+                entry.checks.append(result["check_id"])
+        for table in (documents, replaced):
+            for some in in_steps(found):
+                for doc_id in set(
+                    connection.scalars(select(table.c.id).where(table.c.id.in_(some)))
+                ):
+                    del found[doc_id]
+    return [entry for entry in found.values() if not ids or entry.id in ids]
+
+
+def _may_name(ids: Collection[str]) -> ColumnElement[bool]:
+    """Spares most checks from being parsed, where only a few documents are sought."""
+    if not 0 < len(ids) <= MOST_IDS_SOUGHT:
+        return true()
+    written = cast(trails.c.result, Text)
+    return or_(*(written.contains(json.dumps(doc_id), autoescape=True) for doc_id in ids))
+
+
+def _citations(result: Json) -> Iterator[Json]:
+    """Everything in a stored result that shows a document's words or picture."""
+    copies = (copy for picture in result["pictures"] for copy in picture["copies"])
+    lists = ("evidence", "left_out", "earlier_checks", "related_pictures")
+    items = (*(item for name in lists for item in result.get(name, ())), *copies)
+    return (item for item in items if item["doc_id"])
+
+
+def _erase_from(result: Json, asked: Json, traces: Traces) -> set[str]:
+    """Changes a stored check in place, and gives the pictures that it no longer shows."""
+    given = [
+        one
+        for one in asked["evidence"]
+        if one["text"] and (one["id"] in traces.ids or traces.has_text(one["text"]))
+    ]
+    ids, shown = {*traces.ids, *(item["id"] for item in given)}, _pictures(result)
+
+    def is_erased(item: Json) -> bool:
+        return (
+            item.get("doc_id") in ids or item.get("picture", item.get("digest")) in traces.pictures
+        )
+
+    gone = [item for item in (*_citations(result), *result["pictures"]) if is_erased(item)]
+    names = {item.get(key) for item in gone for key in ("title", "name", "caption")} - {None, ""}
+    result["notes"] = [note for note in result["notes"] if not any(name in note for name in names)]
+    texts = {item.get("text") for item in gone}
+    asked["left_out"] = [text for text in asked["left_out"] if text not in texts]
+    asked["unread"] = [note for note in asked["unread"] if note in result["notes"]]
+    if asked["article"] and traces.has_text(asked["article"]):
+        asked["article"] = ""
+    asked["evidence"] = [one for one in asked["evidence"] if one not in given]
+    if given or any(map(is_erased, result["pictures"])):
+        # Or checking it again would search the library, and ask the online sources.
+        asked["evidence"].append({"id": "erased", "text": ""})
+    for name in ("earlier_checks", "related_pictures", "pictures"):
+        result[name] = [item for item in result[name] if not is_erased(item)]
+    for picture in result["pictures"]:
+        picture["copies"] = [copy for copy in picture["copies"] if not is_erased(copy)]
+    for item in filter(is_erased, (*result["evidence"], *result.get("left_out", ()))):
+        kept = {name: item[name] for name in KEPT}
+        item.clear()
+        item |= kept | {"doc_id": "", "title": "", "text": ERASED, "erased": True}
+    erased = {item["id"] for item in result["evidence"] if item.get("erased")}
+    for finding in (one for part in result["parts"] for one in part["findings"]):
+        if finding["evidence"] in erased:
+            finding["comparisons"] = []
+    return shown - _pictures(result)
+
+
+def _pictures(result: Json) -> set[str]:
+    items = (*_citations(result), *result["pictures"])
+    return {str(item.get("picture") or item.get("digest", "")) for item in items} - {""}

@@ -1,0 +1,171 @@
+"""Removes documents with their attachments and versions, and if asked their quotes in checks."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, RowMapping, Table, delete, select, update
+
+from engine.errors import FactdeskError
+from engine.readers.corpus import CORPUS_SUFFIXES, without_lines
+from engine.readers.files import File
+from storage import files
+from storage.database import renew
+from storage.history import quotes
+from storage.library.outcomes import counted, listed
+from storage.library.records import SOURCE_COLUMNS, content_digest, label, source_of
+from storage.library.shelf import Shelf, attachments_of, in_steps, version_rows
+from storage.tables import documents, replaced
+from storage.tables import files as stored_files
+
+
+@dataclass(frozen=True)
+class Removed:
+    """What a removal did. `checks` quote the documents, or did until their quotes were erased."""
+
+    ids: tuple[str, ...]
+    sentences: tuple[str, ...]
+    checks: tuple[str, ...]
+
+
+def remove(shelf: Shelf, ids: Collection[str], *, everywhere: bool = False) -> Removed:
+    """`everywhere` also takes the ids of documents that are gone already, and are still quoted."""
+    with shelf.database.transaction(writes=True) as connection:
+        all_ids = dict.fromkeys([*ids, *(one.id for one in attachments_of(connection, ids))])
+        standing = _deleted(connection, documents, "id", all_ids)
+        versions = _deleted(connection, replaced, "version_of", all_ids)
+        versions += _deleted(connection, replaced, "id", all_ids)
+        rows = [*standing, *versions]
+        traces = _traces(connection, all_ids, rows)
+        quoted = quotes.erase(connection, traces) if everywhere else quotes.find(connection, traces)
+        known = {row["id"] for row in standing} | (quoted.doc_ids if everywhere else set())
+        for doc_id in (one for one in ids if one not in known):
+            raise FactdeskError(f'There is no document with the id "{doc_id}".', "missing")
+        sentences = [*_summary(standing, versions)]
+        sentences += _release_files(connection, rows, everywhere=everywhere)
+        shelf.keywords.purge(connection)
+        renew(connection, "removals")
+    shelf.database.forget_deleted()
+    if quoted.checks:
+        state = "Quotes were erased from" if everywhere else "Quotes remain in"
+        sentences.append(
+            f"{state} {counted(len(quoted.checks), 'check')}: {listed(quoted.checks)}."
+        )
+    return Removed(tuple(all_ids), tuple(sentences), tuple(quoted.checks))
+
+
+def remove_version(shelf: Shelf, doc_id: str, version: int) -> None:
+    """Deletes one replaced version, with its attachments."""
+    with shelf.database.transaction(writes=True) as connection:
+        rows = version_rows(connection, doc_id, version)
+        connection.execute(delete(replaced).filter_by(version_of=doc_id, version=version))
+        _release_files(connection, rows, everywhere=False)
+        shelf.keywords.purge(connection)
+    shelf.database.forget_deleted()
+
+
+def _deleted(
+    connection: Connection, table: Table, column: str, ids: Collection[str]
+) -> list[RowMapping]:
+    return [
+        row
+        for some in in_steps(ids)
+        for row in connection.execute(
+            delete(table).where(table.c[column].in_(some)).returning(table)
+        ).mappings()
+    ]
+
+
+def _traces(
+    connection: Connection, ids: Collection[str], rows: Sequence[RowMapping]
+) -> quotes.Traces:
+    """A picture that the library still has under another caption is that document's to keep."""
+    pictures = {row["picture"] for row in rows} - {""}
+    pictures -= set(
+        connection.scalars(select(documents.c.picture).where(documents.c.picture.in_(pictures)))
+    )
+    all_ids = {*ids, *(row["id"] for row in rows)}
+    return quotes.Traces(all_ids, [" ".join(row["text"].split()) for row in rows], pictures)
+
+
+def _summary(standing: Sequence[RowMapping], versions: Sequence[RowMapping]) -> Iterator[str]:
+    if standing:
+        earlier = sum(row["version_of"] == row["id"] for row in versions)
+        also = f", with {counted(earlier, 'earlier version')}" if earlier else ""
+        labels = [label(source_of(row)) for row in standing]
+        yield f"{counted(len(standing), 'document')} removed{also}: {listed(labels)}."
+
+
+def _release_files(
+    connection: Connection, rows: Sequence[RowMapping], *, everywhere: bool
+) -> list[str]:
+    """Deletes the rows' files, and says which files of other documents hold their words.
+
+    A corpus loses just these lines. A mail cannot be cut and still be the mail that was sent.
+    """
+    files.release(connection, {row["original"] for row in rows})
+    if lines := {row["digest"] for row in rows if row["part"] and _is_corpus(row["name"])}:
+        _cut_from_corpora(connection, lines - _digests_in_use(connection, lines))
+    sentences = []
+    parts = [row for row in rows if row["parent"] or (row["part"] and not _is_corpus(row["name"]))]
+    for file_id in dict.fromkeys(row["file_id"] for row in parts):
+        sentences += _release_container(connection, file_id, everywhere=everywhere)
+    originals = {row["original"] for row in rows if not row["part"]} - {""}
+    copies = select(*SOURCE_COLUMNS).where(documents.c.original.in_(originals))
+    if labels := [label(source_of(row)) for row in connection.execute(copies).mappings()]:
+        sentences.append(f"The same file is still in the library as {listed(labels)}.")
+    return sentences
+
+
+def _release_container(connection: Connection, file_id: str, *, everywhere: bool) -> list[str]:
+    """A mail, or a page of several fact-checks, whose stored file holds what was removed."""
+    mails = select(documents.c.id).where(documents.c.name.ilike("%.eml"))
+    holds = {
+        table: (table.c.file_id == file_id)
+        & (table.c.original != "")
+        & ((table.c.parent == "") | table.c.id.in_(mails))
+        for table in (documents, replaced)
+    }
+    found = connection.execute(select(*SOURCE_COLUMNS).where(holds[documents])).mappings()
+    if not (labels := listed([label(source_of(row)) for row in found])):
+        return []
+    if not everywhere:
+        return [f"Its words stay inside the stored file of {labels}."]
+    for table, wanted in holds.items():
+        digests = set(connection.scalars(select(table.c.original).where(wanted)))
+        connection.execute(update(table).where(wanted).values(original=""))
+        files.release(connection, digests)
+    return [f"The stored file of {labels} held its words, and is deleted. That text stays."]
+
+
+def _is_corpus(name: str) -> bool:
+    return name.lower().endswith(CORPUS_SUFFIXES)
+
+
+def _digests_in_use(connection: Connection, digests: Collection[str]) -> set[str]:
+    return {
+        digest
+        for table in (documents, replaced)
+        for some in in_steps(digests)
+        for digest in connection.scalars(select(table.c.digest).where(table.c.digest.in_(some)))
+    }
+
+
+def _cut_from_corpora(connection: Connection, lines: Collection[str]) -> None:
+    """From every stored corpus, since a line that two of them share is one document."""
+    names = {
+        original: name
+        for table in (documents, replaced)
+        for original, name in connection.execute(
+            select(table.c.original, table.c.name).where(table.c.part != "").distinct()
+        )
+    }
+    for digest in (one for one, name in names.items() if one and _is_corpus(name)):
+        data = connection.scalar(select(stored_files.c.original).filter_by(digest=digest))
+        file = File(names[digest], data or b"")
+        if (rest := without_lines(file, lambda line: content_digest(line) in lines)) is not None:
+            files.keep(connection, (cut := File(file.name, rest)).digest, rest)
+            for table in (documents, replaced):
+                connection.execute(
+                    update(table).filter_by(original=digest).values(original=cut.digest)
+                )
+            files.release(connection, [digest])
