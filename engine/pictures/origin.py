@@ -13,14 +13,19 @@ from PIL.ExifTags import GPS, IFD, Base
 
 from engine.pictures.picture import Credentials, Origin
 
-# By default the library fetches a manifest from any address that the picture names.
-OFFLINE = {"verify": {"remote_manifest_fetch": False, "ocsp_fetch": False}}
+# A picture can name addresses for its manifest, its certificate's status and its author's identity
+# (did:web). The empty list of hosts refuses requests, but identities do not always respect it.
+OFFLINE = {
+    "verify": {"remote_manifest_fetch": False, "ocsp_fetch": False},
+    "core": {"decode_identity_assertions": False, "allowed_network_hosts": []},
+}
 # Every signer gets this, because no list of trusted signers ships with the library.
 UNKNOWN_SIGNER = "signingCredential.untrusted"
 GENERATED = ("trainedalgorithmicmedia", "compositesynthetic")
 
 
 def read_origin(image: Image.Image, data: bytes) -> Origin:
+    """Returns what a picture's own bytes say of where it came from. No host is contacted."""
     exif = image.getexif()
     make, model = (str(exif.get(tag) or "").strip("\0 ") for tag in (Base.Make, Base.Model))
     is_named = model.lower().startswith(make.lower().partition(" ")[0])
