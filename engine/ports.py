@@ -85,4 +85,4 @@ class Inquiry(Protocol):
     notes: list[str]
 
     def ask(self, words: str, *, again: bool = False) -> list[Document]:
-        """The pages that were not fetched before."""
+        """Returns the pages that were not fetched before. No request is left running."""

@@ -22,7 +22,10 @@ from engine.types import Claim, Part, Passage
 
 @dataclass(frozen=True)
 class Dossier:
-    """`aside` holds the readings of unreliable sources, which the reasoner never sees."""
+    """All that was found and read for one claim.
+
+    `aside` holds the readings of unreliable sources, which the reasoner never sees.
+    """
 
     case: Case
     search: Search
@@ -34,7 +37,7 @@ class Dossier:
 
 @dataclass(frozen=True)
 class Researcher:
-    """Training builds its graphs with this too."""
+    """Finds and reads a claim's evidence. Training builds its graphs with this too."""
 
     writer: Writer
     embedder: Embedder
@@ -49,6 +52,7 @@ class Researcher:
         online: Inquiry | None = None,
         watch: Watch = unwatched,
     ) -> Dossier:
+        """Splits the claim, searches for each part, and reads what is kept."""
         statement, method = standalone(claim), self.method
         pictures = examine(claim, self.eyes, library)
         shown = [each for one in pictures for each in picture_documents(one, statement, claim)]
@@ -96,8 +100,12 @@ class Researcher:
     ) -> list[Reading]:
         """A part that nothing decides gets a second query, from the names found for it."""
         decided = {one.part for one in readings if one.decides >= 0.5}
+        if 0 in decided:
+            return readings
         links: dict[Passage, Kept] = {}
-        for part in [] if 0 in decided else range(len(parts) > 1, len(parts)):
+        # Part 0 is the whole claim, which is searched for again only if it was not split.
+        first = 1 if len(parts) > 1 else 0
+        for part in range(first, len(parts)):
             if part in decided or not (
                 bridge := find_bridge(parts[part].statement, kept[part][:3])
             ):

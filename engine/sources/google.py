@@ -1,31 +1,28 @@
 """Earlier fact-checks from Google's Fact Check Tools."""
 
-from collections.abc import Iterator
-
 from engine.readers.dating import stated_date
 from engine.readers.fields import text_field
 from engine.result import now
-from engine.sources.errand import Errand
+from engine.sources.client import SourceClient
 from engine.types import Document
 
 MOST_REVIEWS = 5
 
 
-def search_fact_checks(address: str, key: str, claim: str, errand: Errand) -> Iterator[Document]:
-    """The key goes in a header, so that no address in a trail or a log holds it."""
-    answer = errand.json(
+async def search_fact_checks(address: str, key: str, claim: str, client: SourceClient) -> None:
+    """Adds the earlier fact-checks of a claim to the client's documents."""
+    answer = await client.json(
         address,
-        claim,
-        {"X-Goog-Api-Key": key},
-        query=claim,
-        languageCode="en",
-        pageSize=MOST_REVIEWS,
+        {"query": claim, "languageCode": "en", "pageSize": MOST_REVIEWS},
+        words_in="query",
+        # In a header, so that no address in a trail or a log holds the key.
+        headers={"X-Goog-Api-Key": key},
     )
     for checked in answer.get("claims", []):
         for review in checked.get("claimReview", []):
             if text := text_field(checked, "text") or text_field(review, "title"):
                 publisher = review.get("publisher", {})
-                yield Document(
+                fact_check = Document(
                     id=text_field(review, "url") or text,
                     kind="fact_check",
                     text=text,
@@ -36,3 +33,4 @@ def search_fact_checks(address: str, key: str, claim: str, errand: Errand) -> It
                     date=stated_date(text_field(review, "reviewDate")),
                     fetched_at=now(),
                 )
+                client.documents.append(fact_check)

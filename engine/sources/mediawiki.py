@@ -2,21 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+import anyio
 import httpx
 
 from engine.readers.blocks import Content
 from engine.readers.html import html_blocks
 from engine.result import now
-from engine.sources.errand import Errand
+from engine.sources.client import SourceClient
 from engine.text.words import FUNCTION_WORDS, content_words, coverage, names, stems
 from engine.types import Document
 
 PAGES, MOST_TITLES, LONGEST_SEARCH, LONGEST_TITLE = 3, 50, 300, 6
-# Wikimedia allows few requests a minute, so the looser searches are only for an empty hand.
+# Wikimedia allows few requests a minute, so the looser searches run only if nothing was found.
 ENOUGH_SEARCHES = 2
 FURNITURE = (
     ".reference, .references, .reflist, .mw-editsection, .navbox, .sidebar, .hatnote, .toc, "
@@ -24,16 +24,24 @@ FURNITURE = (
 )
 
 
-def search_wiki(api: str, claim: str, errand: Errand) -> Iterator[Document]:
-    for title in _titles(api, claim, errand):
-        yield _page(api, title, errand)
+async def search_wiki(api: str, claim: str, client: SourceClient) -> None:
+    """Adds the wiki's pages about a claim to the client's documents."""
+    for title in await _titles(api, claim, client):
+        answer = await _ask(
+            api, client, "page", action="parse", page=title, prop="text|revid", redirects=1
+        )
+        client.documents.append(
+            await anyio.to_thread.run_sync(_document, api, answer["parse"], abandon_on_cancel=True)
+        )
 
 
-def _ask(api: str, query: str, errand: Errand, **fields: str | int) -> dict[str, Any]:
-    return errand.json(api, query, None, format="json", formatversion=2, **fields)
+async def _ask(
+    api: str, client: SourceClient, words_in: str, **fields: str | int
+) -> dict[str, Any]:
+    return await client.json(api, {"format": "json", "formatversion": 2, **fields}, words_in)
 
 
-def _titles(api: str, claim: str, errand: Errand) -> list[str]:
+async def _titles(api: str, claim: str, client: SourceClient) -> list[str]:
     """Pages named in the claim first, then the best hits of searches that ask for less and less.
 
     A search wants all of its words on one page, so the whole sentence would often find nothing.
@@ -44,12 +52,13 @@ def _titles(api: str, claim: str, errand: Errand) -> list[str]:
     searches = [[*named, *longest[:2]], named, *([name] for name in named[:2]), longest[:3]]
     searches += ([word] for word in longest[:2])
     asked = dict.fromkeys(" ".join(content_words(" ".join(words))) for words in searches)
-    found, votes = _named_pages(api, claim, errand)[: PAGES - 1], defaultdict[str, float](float)
+    found = (await _named_pages(api, claim, client))[: PAGES - 1]
+    votes = defaultdict[str, float](float)
     for tried, words in enumerate(filter(None, asked)):
         is_named = any(stems(title) & stems(claim) for title in (*found, *votes))
         if tried >= ENOUGH_SEARCHES and (is_named or (votes and tried >= 2 * ENOUGH_SEARCHES)):
             break
-        hits = _search(api, words[:LONGEST_SEARCH], errand)
+        hits = await _search(api, words[:LONGEST_SEARCH], client)
         for rank, title in enumerate(hits):
             votes[title] += 1 / len(hits) + 0.2 / (1 + rank)
 
@@ -59,13 +68,13 @@ def _titles(api: str, claim: str, errand: Errand) -> list[str]:
     return list(dict.fromkeys([*found, *sorted(votes, key=worth, reverse=True)]))[:PAGES]
 
 
-def _search(api: str, words: str, errand: Errand) -> list[str]:
+async def _search(api: str, words: str, client: SourceClient) -> list[str]:
     fields = {"list": "search", "srsearch": words, "srwhat": "text", "srprop": ""}
-    answer = _ask(api, words, errand, action="query", srlimit=MOST_TITLES, **fields)
+    answer = await _ask(api, client, "srsearch", action="query", srlimit=MOST_TITLES, **fields)
     return [hit["title"] for hit in answer.get("query", {}).get("search", [])]
 
 
-def _named_pages(api: str, claim: str, errand: Errand) -> list[str]:
+async def _named_pages(api: str, claim: str, client: SourceClient) -> list[str]:
     """Runs of the claim's words that are a page's title, the longest first."""
     said = re.findall(r"[^\W_](?:[\w.&'’-]*\w)?", re.sub(r"['’]s\b", "", claim))
     runs = [
@@ -78,7 +87,9 @@ def _named_pages(api: str, claim: str, errand: Errand) -> list[str]:
     ]
     if not (titles := "|".join(sorted(set(runs), key=lambda run: (len(run), run))[:MOST_TITLES])):
         return []
-    answer = _ask(api, titles, errand, action="query", titles=titles, redirects=1, prop="pageprops")
+    answer = await _ask(
+        api, client, "titles", action="query", titles=titles, redirects=1, prop="pageprops"
+    )
     pages = [
         page["title"]
         for page in answer.get("query", {}).get("pages", [])
@@ -87,10 +98,7 @@ def _named_pages(api: str, claim: str, errand: Errand) -> list[str]:
     return sorted(pages, key=len, reverse=True)
 
 
-def _page(api: str, title: str, errand: Errand) -> Document:
-    page = _ask(api, "", errand, action="parse", page=title, prop="text|revid", redirects=1)[
-        "parse"
-    ]
+def _document(api: str, page: dict[str, Any]) -> Document:
     # By its revision, so that the quote can be found again.
     url = httpx.URL(api).join("index.php").copy_with(params={"oldid": page["revid"]})
     blocks = html_blocks(page["text"], without=FURNITURE)

@@ -1,13 +1,16 @@
 """Asks the sources that are switched on, side by side. One that fails becomes a note."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+import time
+from collections.abc import Callable, Sequence
 from functools import partial
+
+import anyio
+from anyio.from_thread import start_blocking_portal
 
 from engine.errors import FactdeskError
 from engine.result import Sent
 from engine.sources.choices import Choices
-from engine.sources.errand import Errand
+from engine.sources.client import SourceClient, SwitchedOffError
 from engine.sources.google import search_fact_checks
 from engine.sources.mediawiki import search_wiki
 from engine.sources.searxng import search_web
@@ -19,45 +22,71 @@ NAMES = {"wiki": "The wiki", "searxng": "The web search", "google": "Google's fa
 
 
 class OnlineInquiry:
-    def __init__(self, choices: Choices, web: Web) -> None:
-        self._choices, self._web = choices, web
+    """One claim's searches of the sources that were on when its check began.
+
+    `stored_choices` gives the choices as they are now, which may have changed since.
+    """
+
+    def __init__(self, choices: Choices, stored_choices: Callable[[], Choices], web: Web) -> None:
+        self._choices, self._stored_choices, self._web = choices, stored_choices, web
+        self._seconds_left = dict.fromkeys(choices.switched_on, SECONDS)
         self._failed: set[str] = set()
         self.documents: list[Document] = []
         self.sent: list[Sent] = []
         self.notes: list[str] = []
 
     def ask(self, words: str, *, again: bool = False) -> list[Document]:
-        """Earlier fact-checks are asked for only once."""
+        """Returns the pages that were not fetched before. No request is left running."""
+        # Earlier fact-checks are asked for only once.
         skipped = self._failed | ({"google"} if again else set())
-        found: dict[str, list[Document]] = {
-            name: [] for name in self._choices.switched_on if name not in skipped
-        }
-        pool = ThreadPoolExecutor(len(NAMES))
-        jobs = {name: pool.submit(self._run, name, words, own) for name, own in found.items()}
-        wait(jobs.values(), SECONDS)
-        pool.shutdown(wait=False)
-        for name, job in jobs.items():
-            if problem := job.result() if job.done() else f"It took over {SECONDS:g} seconds.":
-                self._failed.add(name)
-                self.notes.append(f"{NAMES[name]} could not be used in full: {problem}")
+        clients = [
+            SourceClient(name, self._web, partial(self._is_on, name), self.sent, self.notes)
+            for name in self._choices.switched_on
+            if name not in skipped
+        ]
+        with start_blocking_portal() as portal:
+            portal.call(self._ask_all, words, clients)
         known = {document.id for document in self.documents}
-        new = {one.id: one for own in found.values() for one in list(own) if one.id not in known}
+        found = (document for client in clients for document in client.documents)
+        new = {document.id: document for document in found if document.id not in known}
         self.documents += new.values()
         return [document for document in new.values() if document.kind == "text"]
 
-    def _run(self, name: str, words: str, found: list[Document]) -> str:
-        """What went wrong, if anything. The pages that came before it are kept."""
-        choices = self._choices
-        searches: dict[str, Callable[[str, Errand], Iterator[Document]]] = {
-            "wiki": partial(search_wiki, choices.wiki),
-            "searxng": partial(search_web, choices.searxng),
-            "google": partial(search_fact_checks, choices.google, choices.google_key),
-        }
+    def _is_on(self, name: str) -> bool:
+        return self._stored_choices().still_allows(name, self._choices)
+
+    async def _ask_all(self, words: str, clients: Sequence[SourceClient]) -> None:
+        async with anyio.create_task_group() as group:
+            for client in clients:
+                group.start_soon(self._ask_one, words, client)
+
+    async def _ask_one(self, words: str, client: SourceClient) -> None:
+        """The pages that came before a problem are kept."""
+        name, started, problem = client.source, time.monotonic(), ""
         try:
-            for document in searches[name](words, Errand(name, self._web, self.sent, self.notes)):
-                found.append(document)
-        except FactdeskError as error:
-            return str(error)
-        except (LookupError, TypeError, AttributeError):
-            return "Its answer was not in the form that was expected."
-        return ""
+            with anyio.fail_after(self._seconds_left[name]):
+                async with anyio.create_task_group() as group:
+                    group.start_soon(client.watch_switch)
+                    await self._search(words, client)
+                    group.cancel_scope.cancel()
+        except* SwitchedOffError:
+            problem = "It was switched off, or its settings changed, during the check."
+        except* TimeoutError:
+            problem = f"It took over {SECONDS:g} seconds."
+        except* FactdeskError as errors:
+            problem = str(errors.exceptions[0])
+        except* (LookupError, TypeError, AttributeError):
+            problem = "Its answer was not in the form that was expected."
+        self._seconds_left[name] -= time.monotonic() - started
+        if problem:
+            self._failed.add(name)
+            self.notes.append(f"{NAMES[name]} could not be used in full: {problem}")
+
+    async def _search(self, words: str, client: SourceClient) -> None:
+        choices = self._choices
+        if client.source == "wiki":
+            await search_wiki(choices.wiki, words, client)
+        elif client.source == "searxng":
+            await search_web(choices.searxng, words, client)
+        else:
+            await search_fact_checks(choices.google, choices.google_key, words, client)

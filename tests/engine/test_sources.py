@@ -35,7 +35,8 @@ def test_a_wiki_decides_and_the_trail_says_what_was_sent(desk, wiki):
     assert "oldid=" in result.evidence[0].url
     assert result.evidence[0].fetched_at
     assert {one.outcome for one in result.sent} == {"answered"}
-    assert all("not sent" in one.outcome for one in desk.check(CRANES).sent)
+    assert result.sent[-1].query == "Quarle Dock"
+    assert desk.check(CRANES).sent == ()
     assert desk.check(Claim("pears ripen in autumn")).verdict == "supported"
 
 
@@ -55,6 +56,15 @@ def test_a_name_from_the_library_is_never_sent(desk, wiki):
     result = desk.check(Claim("The owner of Ostby Pier plays chess."))
     assert result.sent
     assert not any("vossberg" in one.address.lower() for one in result.sent)
+
+
+def test_a_whole_check_ends_when_its_wiki_is_switched_off(desk, open_desk, site):
+    other = open_desk().sources
+    server = site({"/": lambda: other.choose(OWNER, wiki="") or (200, JSON, "{}")})
+    desk.sources.choose(OWNER, wiki=server.url)
+    result = desk.check(CRANES)
+    assert "switched off" in result.notes[-1]
+    assert len(result.sent) == len(server.requests) == 1
 
 
 def test_a_web_search_reads_its_pages_and_keeps_fact_checks_apart(desk, site):

@@ -7,6 +7,7 @@ from engine.sources.choices import Choices, host_of
 from engine.types import Claim
 from storage.accounts import Person
 from storage.database import Database
+from storage.sources import StoredChoices, StoredRetryTimes
 
 if TYPE_CHECKING:
     from engine.sources.web import Web
@@ -16,32 +17,37 @@ class SourceService:
     """The online sources of one desk."""
 
     def __init__(self, database: Database, allowed_hosts: str) -> None:
-        self._database, self._allowed_hosts = database, allowed_hosts
+        self._choices, self._retry_times = StoredChoices(database), StoredRetryTimes(database)
+        self._allowed_hosts = allowed_hosts
         self._web: tuple[Choices, Web] | None = None
 
     def choices(self) -> Choices:
-        return Choices.model_validate_json(self._database.value("sources") or "{}")
+        """Returns the stored choices, which another process may change at any time."""
+        return self._choices.read()
 
     def choose(self, by: Person, **changes: str) -> None:
+        """Sets fields of the choices, for an admin. An empty value switches a source off."""
         by.require_admin()
-        self._database.set_value("sources", self.choices().changed(**changes).model_dump_json())
+        self._choices.change(**changes)
 
     def web(self) -> "Web":
+        """Returns the fetcher for the present choices. Its cache lasts until they change."""
         from engine.sources.web import Web
 
-        choices = self.choices()
-        if not (self._web and self._web[0] == choices):
+        choices, current = self.choices(), self._web
+        if not (current and current[0] == choices):
             allowed = self._allowed_hosts.lower().replace(",", " ").split()
             allowed += map(host_of, choices.switched_on.values())
-            self._web = choices, Web(allowed, choices.contact)
-        return self._web[1]
+            self._web = current = choices, Web(allowed, choices.contact, self._retry_times)
+        return current[1]
 
     def inquiry(self, claim: Claim) -> Inquiry | None:
+        """Returns a claim's way to the sources, or None if it is to go to none."""
         if not (claim.searches_library and (choices := self.choices()).switched_on):
             return None
         from engine.sources.online import OnlineInquiry
 
-        return OnlineInquiry(choices, self.web())
+        return OnlineInquiry(choices, self.choices, self.web())
 
     def forget(self) -> None:
         """Empties the fetched pages that are held in memory."""

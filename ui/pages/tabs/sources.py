@@ -12,6 +12,7 @@ FIELDS = ("wiki", "searxng", "google_key", "contact")
 
 
 def sources_tab(desk: Desk, tab: gr.Tab) -> None:
+    """Builds the tab, which reads the choices afresh each time that it is opened."""
     shown = panel(name="sources")
 
     def state(request: gr.Request) -> str:
