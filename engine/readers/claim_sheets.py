@@ -1,13 +1,19 @@
 """A CSV or Excel sheet of claims."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from engine.errors import FactdeskError
 from engine.readers.files import File
-from engine.readers.sheets import CSV_SUFFIXES, as_one_column, read_sheets
+from engine.readers.sheets import (
+    CSV_SUFFIXES,
+    NO_SEPARATOR,
+    Grid,
+    read_csv,
+    read_grids,
+    unworked_formulas,
+)
 from engine.readers.spellings import with_plain_dates
 from engine.readers.tables import Row, Sheet
 
@@ -23,29 +29,34 @@ HEADERS = {
 
 @dataclass(frozen=True)
 class ClaimSheet:
-    """`rows` are as they were typed, and `fields` as a batch row has them."""
+    """The claims in a file, and where they stand in it.
 
-    headers: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    fields: Sequence[dict[str, Any]]
+    `fields` has the text of each claim's cells by the keys of `HEADERS`, and `row_numbers` its
+    row in `grid`, from 1. `headers` gives the user's own header for each of those keys.
+    """
+
+    file: File
+    grid: Grid
+    header_number: int
+    headers: Mapping[str, str]
+    row_numbers: Sequence[int]
+    fields: Sequence[dict[str, str]]
 
 
 def read_claim_sheet(file: File) -> ClaimSheet:
+    """Finds the one table of claims in a CSV or Excel file."""
     with file.parsing():
-        sheets = read_sheets(file)
-    found = [(sheet, place) for sheet in sheets if (place := _header_place(sheet.rows)) is not None]
-    if not found:
-        raise FactdeskError(f'{file.name} has no column headed "claim".')
-    if len(found) > 1:
-        names = " and ".join(sheet.name for sheet, _ in found)
-        raise FactdeskError(f"{file.name} has claims on the sheets {names}: keep one of them.")
-    ((sheet, place),) = found
-    headers = sheet.rows[place][1]
-    if len(headers) == 1 and file.suffix in CSV_SUFFIXES:  # A comma in a claim separates nothing.
-        sheet = as_one_column(file)
-        place = _header_place(sheet.rows) or 0
-    body = [row for row in sheet.rows[place + 1 :] if row[1] != headers]
-    columns = {name: _column(headers, name, file.name) for name in HEADERS}
+        grid = _grid_with_claims(file)
+    rows = grid.tidied().rows
+    place = _header_place(rows) or 0
+    header_number, headers = rows[place]
+    found = {name: _column(headers, name, file.name) for name in HEADERS}
+    columns = {name: column for name, column in found.items() if column is not None}
+    if any(line >= header_number and column in columns.values() for line, column in grid.unworked):
+        raise unworked_formulas(file)
+    # The header may come again, as at the top of each printed page.
+    claim = slice(columns["claim"], columns["claim"] + 1)
+    body = [row for row in rows[place + 1 :] if row[1][claim] != headers[claim]]
     dated, _ = with_plain_dates(Sheet("", body))
     fields = []
     for (number, cells), (_, plain) in zip(body, dated.rows, strict=True):
@@ -54,16 +65,31 @@ def read_claim_sheet(file: File) -> ClaimSheet:
                 f"Row {number} of {file.name} has more cells than the header: put quotation marks "
                 "around a claim that holds the separator."
             )
-        row: dict[str, Any] = {
+        row = {
             name: (plain if name == "date" else cells)[column]
             for name, column in columns.items()
-            if column is not None and column < len(cells)
+            if column < len(cells)
         }
-        images = [name.strip() for name in row.get("images", "").split(";") if name.strip()]
-        fields.append(
-            {"claim": ""} | row | {"id": row.get("id") or f"row-{number}", "images": images}
-        )
-    return ClaimSheet(headers, [cells for _, cells in body], fields)
+        fields.append(dict.fromkeys(HEADERS, "") | row | {"id": row.get("id") or f"row-{number}"})
+    own_headers = {name: headers[column] for name, column in columns.items()}
+    return ClaimSheet(file, grid, header_number, own_headers, [n for n, _ in body], fields)
+
+
+def _grid_with_claims(file: File) -> Grid:
+    found = []
+    for grid in read_grids(file):
+        rows = grid.tidied().rows
+        if (place := _header_place(rows)) is not None:
+            found.append((grid, rows[place][1]))
+    if not found:
+        raise FactdeskError(f'{file.name} has no column headed "claim".')
+    if len(found) > 1:
+        names = " and ".join(grid.name for grid, _ in found)
+        raise FactdeskError(f"{file.name} has claims on the sheets {names}: keep one of them.")
+    ((grid, headers),) = found
+    if len(headers) == 1 and file.suffix in CSV_SUFFIXES:  # A comma in a claim separates nothing.
+        return read_csv(file, NO_SEPARATOR)
+    return grid
 
 
 def _plain(header: str) -> str:

@@ -4,49 +4,88 @@ import csv
 import datetime as dt
 import io
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 from engine.errors import FactdeskError
 from engine.readers.files import File
 from engine.readers.tables import Sheet
 
+if TYPE_CHECKING:
+    from openpyxl.worksheet.worksheet import Worksheet
+
 CSV_SUFFIXES, EXCEL_SUFFIXES = (".csv", ".tsv"), (".xlsx", ".xlsm")
 SEPARATORS, NO_SEPARATOR = ",;\t|", "\0"
 UNWORKED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>|</c>)')
 SPAN = re.compile(rb'<(?:mergeCell|hyperlink) [^>]*?ref="([A-Z]+\d+:[A-Z]+\d+)"')
+CODE_FENCE = re.compile(r"```\w*")  # Around a table that was pasted from a chat.
 MAX_CELLS = 5_000_000
 SAMPLED_LINES = 200
 
 
+@dataclass(frozen=True)
+class Grid:
+    """Every row of a CSV file or of one Excel tab, blank rows too, with its text unchanged.
+
+    `names_separator` says that a "sep=" line stood above the rows. `unworked` has the row and
+    column, both from 0, of each formula that was saved without a value: its text is the formula.
+    """
+
+    name: str
+    rows: Sequence[Sequence[str]]
+    separator: str = NO_SEPARATOR
+    names_separator: bool = False
+    unworked: frozenset[tuple[int, int]] = frozenset()
+
+    def tidied(self) -> Sheet:
+        """The rows that hold something, with single spaces in their cells."""
+        cleaned = ([" ".join(cell.split()) for cell in row] for row in self.rows)
+        rows = [
+            (number, row)
+            for number, row in enumerate(cleaned, start=1)
+            if any(row) and not CODE_FENCE.fullmatch("".join(row))
+        ]
+        return Sheet(self.name, rows)
+
+
 def read_sheets(file: File) -> list[Sheet]:
-    return _workbook(file) if file.suffix in EXCEL_SUFFIXES else [_csv(file)]
+    """The tidied rows of a CSV file, or of each visible tab that has any."""
+    grids = read_grids(file)
+    if any(grid.unworked for grid in grids):
+        raise unworked_formulas(file)
+    return [grid.tidied() for grid in grids]
 
 
-def as_one_column(file: File) -> Sheet:
-    return _sheet("", csv.reader(io.StringIO(file.text()), delimiter=NO_SEPARATOR))
+def read_grids(file: File) -> list[Grid]:
+    """A CSV file's cells, or those of each visible tab that has any."""
+    return _workbook(file) if file.suffix in EXCEL_SUFFIXES else [read_csv(file)]
 
 
-def _sheet(name: str, rows: Iterable[Sequence[str]]) -> Sheet:
-    cleaned = ([" ".join(cell.split()) for cell in row] for row in rows)
-    return Sheet(name, [(number, row) for number, row in enumerate(cleaned, start=1) if any(row)])
+def unworked_formulas(file: File) -> FactdeskError:
+    """The error for a formula whose value is needed and was never saved."""
+    return FactdeskError(f"{file.name} has formulas without values: open it in Excel and save it.")
 
 
-def _csv(file: File) -> Sheet:
-    text = re.sub(r"(?m)^```\w*$", "", file.text())  # As it is pasted from a chat.
+def read_csv(file: File, separator: str = "") -> Grid:
+    """A CSV file's cells. Unless `separator` is given, the file's own is found."""
+    text = file.text()
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     if hint := re.match(r'"?sep=(.)"?\n', text):  # Excel's way of naming the separator.
-        separator, text = hint[1], text[hint.end() :]
-    else:
+        separator, text = separator or hint[1], text[hint.end() :]
+    if not separator:
         separator = max(SEPARATORS, key=lambda one: _regularity(text, one))
         separator = separator if _regularity(text, separator)[0] else NO_SEPARATOR
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    rows = list(reader)
+    rows = list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
     if text.count('"') % 2 and rows and any("\n" in cell.strip() for cell in rows[-1]):
         raise FactdeskError(
             f"Row {len(rows)} of {file.name} opens a quotation mark that never ends."
         )
-    return _sheet("", rows)
+    # A space after the separator belongs to the cell, unless it stands before an opening quote.
+    if not re.search(f'(?m)(?:^|{re.escape(separator)}) +"', text):
+        rows = list(csv.reader(io.StringIO(text), delimiter=separator))
+    return Grid("", rows, separator, names_separator=bool(hint))
 
 
 def _regularity(text: str, separator: str) -> tuple[float, int]:
@@ -62,30 +101,40 @@ def _regularity(text: str, separator: str) -> tuple[float, int]:
     return (widths.count(width) / len(widths) if width else 0.0), width
 
 
-def _workbook(file: File) -> list[Sheet]:
+def _workbook(file: File) -> list[Grid]:
     import openpyxl
 
-    archive = file.archive()
+    archive, has_unworked, formulas = file.archive(), False, None
     too_large = FactdeskError(f"{file.name} has a sheet over the limit of 5 million cells.")
     for markup in (archive.read(name) for name in archive.namelist() if "worksheets/" in name):
         if _cells_to_load(markup) > MAX_CELLS:
             raise too_large
-        if UNWORKED.search(markup):
-            raise FactdeskError(
-                f"{file.name} has formulas without values: open it in Excel and save it."
-            )
+        has_unworked = has_unworked or bool(UNWORKED.search(markup))
     book = openpyxl.load_workbook(io.BytesIO(file.data), data_only=True, keep_links=False)
-    sheets = []
+    if has_unworked:
+        formulas = openpyxl.load_workbook(io.BytesIO(file.data), keep_links=False)
+    grids = []
     for sheet in (one for one in book.worksheets if one.sheet_state == "visible"):
         if sheet.max_row * sheet.max_column > MAX_CELLS:
             raise too_large
         rows = [[_shown(cell.value, cell.number_format) for cell in row] for row in sheet.rows]
+        unworked = dict(_unworked(sheet, formulas[sheet.title])) if formulas else {}
+        for (line, column), formula in unworked.items():
+            rows[line][column] = formula
         for span in sheet.merged_cells.ranges:
             for row in rows[span.min_row - 1 : span.max_row]:
                 corner = rows[span.min_row - 1][span.min_col - 1]
                 row[span.min_col - 1 : span.max_col] = [corner] * span.size["columns"]
-        sheets.append(_sheet(sheet.title, rows))
-    return [sheet for sheet in sheets if sheet.rows]
+        grids.append(Grid(sheet.title, rows, unworked=frozenset(unworked)))
+    return [grid for grid in grids if any(cell.strip() for row in grid.rows for cell in row)]
+
+
+def _unworked(values: "Worksheet", formulas: "Worksheet") -> Iterator[tuple[tuple[int, int], str]]:
+    """The place and text of each formula without a value. An empty text is a value."""
+    for cell in chain.from_iterable(formulas.rows):
+        saved = values[cell.coordinate]
+        if cell.data_type == "f" and saved.value is None and saved.data_type == "n":
+            yield (saved.row - 1, saved.column - 1), str(getattr(cell.value, "text", cell.value))
 
 
 def _cells_to_load(markup: bytes) -> int:
@@ -98,11 +147,13 @@ def _cells_to_load(markup: bytes) -> int:
 
 
 def _shown(value: Any, style: str) -> str:
-    """A share or a sum of money is stored as a bare number, and only its format tells."""
+    """A share, a sum of money or a code is stored as a bare number, and only its format tells."""
     if isinstance(value, dt.datetime):
         return str(value.date() if value.time() == dt.time() else value.replace(microsecond=0))
     if isinstance(value, bool) or not isinstance(value, int | float):
         return "" if value is None else str(value)
+    if re.fullmatch("00+", style) and isinstance(value, int):
+        return str(value).zfill(len(style))
     if "%" in re.sub(r'".*?"|\\.', "", style):
         return f"{value * 100:.12g}%"
     currency = re.search(r"[€£¥]|\$", re.sub(r"\[\$", "[", style))

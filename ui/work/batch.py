@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 from engine.errors import FactdeskError
 from engine.progress import Report
+from engine.readers.claim_cells import claim_from_cells
 from engine.readers.claim_sheets import ClaimSheet, read_claim_sheet
 from engine.readers.claims import claim_from_row
 from engine.readers.fields import by_name
@@ -19,7 +21,7 @@ from engine.types import Claim, ReasonerChoice
 from storage.accounts import OWNER, Person
 from ui.desk import Desk
 from ui.work.many import Submit, check_all
-from ui.work.sheets import results_sheet
+from ui.work.sheets import left_out, results_sheet
 
 SHEET_SUFFIXES = (*CSV_SUFFIXES, *EXCEL_SUFFIXES)
 Row = dict[str, Any]
@@ -27,7 +29,10 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True)
 class Batch:
-    """`folder` is where its pictures are, and `sheet` what it was typed in, if it was."""
+    """The rows of a file of claims.
+
+    `folder` is where its pictures are, and `sheet` what it was typed in, if it was.
+    """
 
     rows: Sequence[Row | FactdeskError]
     ids: Sequence[object]
@@ -35,14 +40,21 @@ class Batch:
     sheet: ClaimSheet | None = None
 
     def claims(self, start: int = 0) -> Iterator[Claim | FactdeskError]:
+        """Each row's claim, or the reason why it has none."""
         for row in self.rows[start:]:
             try:
-                yield row if isinstance(row, FactdeskError) else claim_from_row(row, self.folder)
+                if isinstance(row, FactdeskError):
+                    yield row
+                elif self.sheet:
+                    yield claim_from_cells(row, self.sheet.headers, self.folder)
+                else:
+                    yield claim_from_row(row, self.folder)
             except FactdeskError as error:
                 yield error
 
 
 def read_batch(file: File, folder: Path | None = None) -> Batch:
+    """Reads a sheet or a JSONL file of claims."""
     if file.suffix in SHEET_SUFFIXES:
         sheet = read_claim_sheet(file)
         batch = Batch(sheet.fields, [row["id"] for row in sheet.fields], folder, sheet)
@@ -73,6 +85,7 @@ def run_batch(
     start: int = 0,
     keep: bool = True,
 ) -> Iterator[Row]:
+    """Checks the rows from `start` on, and yields a result or an error for each."""
     results = check_all(desk, batch.claims(start), submit, choice, by, keep=keep)
     for place, result in enumerate(results, start):
         row_id = batch.ids[place]
@@ -86,7 +99,7 @@ def run_batch(
 def write_batch(
     desk: Desk, claims: Path, out: Path, submit: Submit, choice: ReasonerChoice, report: Report
 ) -> tuple[int, int]:
-    """Gives how many rows there were, and how many failed.
+    """Checks a file into `out`, and gives how many rows there were and how many failed.
 
     A marker beside `out` stands until the end. While it does, the same command goes on.
     """
@@ -120,6 +133,8 @@ def write_batch(
             results = [json.loads(line) for line in lines.read_bytes().splitlines()]
             out.write_bytes(results_sheet(batch.sheet, results, out.suffix.lower()))
             lines.unlink()
+            if batch.sheet and (warning := left_out(batch.sheet, out.suffix.lower())):
+                print(f"{out.name} {warning}", file=sys.stderr)
         marker.unlink(missing_ok=True)
     except OSError as error:
         raise FactdeskError(f"{out} cannot be written: {error.strerror}.") from error

@@ -1,19 +1,21 @@
 """The Sheet tab: many claims in, and the same sheet back with their verdicts."""
 
 from base64 import b64encode
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 
 import gradio as gr
 
 from engine.errors import FactdeskError
+from engine.readers.files import File
+from engine.readers.sheets import EXCEL_SUFFIXES
 from engine.types import ReasonerChoice
 from ui.desk import Desk
 from ui.pages.panel import caller, listen, panel, reporting, streamed, uploaded
 from ui.pages.render import message, render
-from ui.work.batch import read_batch, run_batch
+from ui.work.batch import Batch, Row, read_batch, run_batch
 from ui.work.many import in_threads
-from ui.work.sheets import results_sheet
+from ui.work.sheets import left_out, results_sheet
 
 ADVICE = (
     "Give a CSV or Excel sheet with a column headed “claim”. Columns headed speaker, date and "
@@ -22,6 +24,7 @@ ADVICE = (
 
 
 def sheet_tab(desk: Desk) -> None:
+    """Builds the tab, which checks an uploaded sheet and offers it back."""
     with gr.Row():
         with gr.Column(scale=2, min_width=300):
             file = gr.File(label="A sheet of claims", elem_id="claims-sheet", elem_classes="low")
@@ -42,15 +45,20 @@ def sheet_tab(desk: Desk) -> None:
                 results = list(
                     run_batch(desk, batch, submit, ReasonerChoice.AUTO, report, caller(request))
                 )
-            stem = PurePath(item.file.name).stem
-            downloads = {
-                f"{stem}-checked{suffix}": b64encode(
-                    results_sheet(batch.sheet, results, suffix)
-                ).decode()
-                for suffix in (".xlsx", ".csv")
-            }
+            downloads = list(_downloads(item.file, batch, results))
             return render("sheet", results=results, downloads=downloads)
 
         yield from streamed(work)
 
     listen([button.click], check, file, outcome)
+
+
+def _downloads(file: File, batch: Batch, results: Sequence[Row]) -> Iterator[tuple[str, str, str]]:
+    """The name, the Base64 and what is left out of each download, the user's own format first."""
+    own = file.suffix if batch.sheet else ".xlsx"
+    for suffix in (own, ".csv" if own in EXCEL_SUFFIXES else ".xlsx"):
+        yield (
+            f"{PurePath(file.name).stem}-checked{suffix}",
+            b64encode(results_sheet(batch.sheet, results, suffix)).decode(),
+            left_out(batch.sheet, suffix) if batch.sheet else "",
+        )

@@ -1,0 +1,84 @@
+"""A claim from one row of a sheet, where people also type links and remarks to each other."""
+
+import datetime as dt
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from engine.errors import FactdeskError
+from engine.pictures.picture import Picture
+from engine.readers.claims import claim_from_row, given_evidence
+from engine.readers.fields import parse_date
+from engine.readers.files import File
+from engine.text.remarks import LINK, CellKind, sort_evidence_cell
+from engine.types import Claim
+
+QUOTED_CHARACTERS = 80
+# Two digits are a year only in "3 Mar 99" or "Mar-99". A bare 45 would be read as 2045.
+HAS_YEAR = re.compile(r"\d{4}|\d\w*\W+\w+\W+\d|[a-z]-\d\d$", re.I)
+NOT_EVIDENCE = {
+    CellKind.POINTER: "Links and files named there are not opened, so paste the words themselves.",
+    CellKind.REMARK: "It reads as a remark, not as a source's own words about the claim.",
+}
+
+
+def claim_from_cells(
+    cells: Mapping[str, str], headers: Mapping[str, str], folder: Path | None
+) -> Claim:
+    """Builds a row's claim. A date, picture or evidence cell that is of no use counts as empty.
+
+    The claim's `unread` names each such cell by its header, and says why. `folder` is where the
+    pictures are, and an uploaded sheet has none.
+    """
+    claim = claim_from_row({"claim": cells["claim"], "speaker": cells["speaker"]})
+    notes = []
+
+    def pass_over(field: str, text: str, reason: object) -> None:
+        shown = text if len(text) <= QUOTED_CHARACTERS else f"{text[:QUOTED_CHARACTERS]}…"
+        notes.append(f"“{shown}” in the column “{headers[field]}” was not used. {reason}")
+
+    try:
+        claim = replace(claim, date=_date(cells["date"]))
+    except FactdeskError as error:
+        pass_over("date", cells["date"], error)
+
+    pictures = []
+    for name in filter(None, map(str.strip, cells["images"].split(";"))):
+        try:
+            pictures.append(_picture(name, folder))
+        except FactdeskError as error:
+            pass_over("images", name, error)
+
+    if text := cells["evidence"]:
+        kind = sort_evidence_cell(text, claim.text)
+        if kind in NOT_EVIDENCE:
+            pass_over("evidence", text, NOT_EVIDENCE[kind])
+        else:
+            claim = replace(claim, evidence=(given_evidence(1, text),))
+        if kind is CellKind.DOUBTFUL:
+            claim = replace(claim, use_library=True)
+            notes.append(
+                f"The text in the column “{headers['evidence']}” may not be about the claim, so "
+                "the library was searched too."
+            )
+    return replace(claim, pictures=tuple(pictures), unread=tuple(notes))
+
+
+def _date(text: str) -> dt.date | None:
+    if text and not HAS_YEAR.search(text):
+        raise FactdeskError("It is not a date with a year: write it as YYYY-MM-DD.")
+    return parse_date(text)
+
+
+def _picture(name: str, folder: Path | None) -> Picture:
+    from engine.pictures.opening import opened  # Pillow is loaded only for a sheet that needs it.
+
+    if LINK.match(name):
+        raise FactdeskError("Links are not opened, so save the picture and give its file.")
+    if folder is None:
+        raise FactdeskError("Only the command line reads a sheet's pictures.")
+    file = File.at(folder / name)
+    picture = Picture(file.name, file.data)
+    with opened(picture):
+        return picture
