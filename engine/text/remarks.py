@@ -83,8 +83,11 @@ def sort_evidence_cell(text: str, claim: str) -> CellKind:
     said = FILE_OR_SITE.sub(" ", LINK.sub(" ", text))
     plain = PLACE_IN_SOURCE.sub(" ", said)
     sentences = [plain[start:end].strip() for start, end in sentence_spans(plain)]
-    # A quote may follow its pointer, as in "see the minutes: the vote was lost".
-    sentences += [one.partition(": ")[2] for one in sentences if ": " in one]
+    # A quote may follow its source, as in "see the minutes: the vote was lost", but not a task.
+    for head, _, quote in [sentence.partition(": ") for sentence in sentences]:
+        task = TASK.match(head)
+        if quote and (not task or task["word"].lower() in ("see", "cf", "refer")):
+            sentences.append(quote)
     kinds = {_sort_sentence(sentence, claim) for sentence in sentences}
     if CellKind.EVIDENCE in kinds:
         return CellKind.EVIDENCE
@@ -99,9 +102,12 @@ def _sort_sentence(sentence: str, claim: str) -> CellKind:
     said, claimed = stems(sentence), stems(claim)
     shared, added = said & claimed, said - claimed
     is_sentence = sentence[:1].isupper() and sentence.rstrip("\"”’')").endswith((".", "!"))
+    is_phrase = not (is_sentence or VERB.search(sentence))
+    if is_phrase and said < claimed and not any(word[0].isdigit() for word in said):
+        return CellKind.REMARK  # It only names the subject, as a link's label does.
     if coverage(claim, sentence) >= RESTATES or (shared and _adds_figure(sentence, claim)):
         return CellKind.EVIDENCE
-    if shared and (is_sentence or VERB.search(sentence)):
+    if shared and not is_phrase:
         is_clear = len(shared) > 1 or not added & CHECKING
         return CellKind.EVIDENCE if is_clear else CellKind.DOUBTFUL
     if shared:

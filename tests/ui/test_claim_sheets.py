@@ -323,6 +323,8 @@ def test_real_dates_and_pictures_are_used(tmp_path):
         "Tom says the lido claim is true.",
         "Tom confirmed the 12 lanes.",
         "Spot on.",
+        "To check: the lido has 12 lanes",
+        "Lido lanes",
     ],
 )
 def test_a_pointer_or_a_remark_is_named_and_is_not_evidence(cell):
