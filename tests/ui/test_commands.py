@@ -153,7 +153,7 @@ def test_a_sheet_of_claims_comes_back_with_its_verdicts(loaded, factdesk, tmp_pa
         "To check\n\nOwner;Statement;Evidence\n=A1;It rained, hard.;It rained hard.\nBo;;Nothing\n"
     )
     assert factdesk("batch", "claims.csv", "--out", "out.xlsx").returncode == 0
-    header, first, second = openpyxl.load_workbook(tmp_path / "out.xlsx").active.rows
+    _, _, header, first, second = openpyxl.load_workbook(tmp_path / "out.xlsx").active.rows
     assert [cell.value for cell in header[:4]] == ["Owner", "Statement", "Evidence", "verdict"]
     assert (first[0].value, first[0].data_type, first[3].value) == ("=A1", "s", "supported")
     assert "claim is empty" in second[-1].value

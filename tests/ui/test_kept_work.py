@@ -85,7 +85,7 @@ def test_a_passage_that_was_left_out_is_shown_and_put_back(page, served, address
 
 
 def test_the_check_tab_follows_a_correction_and_hidden_evidence_decides_nothing(page, served):
-    section, result = page.get_by_text("Evidence, speaker and date"), page.locator("#result")
+    section, result = page.get_by_role("button", name="Evidence, speaker"), page.locator("#result")
     section.click()
     page.get_by_placeholder("Paste the text that should settle it").fill("It snowed at noon.")
     page.get_by_label("Speaker", exact=True).fill("Mia Voss")
