@@ -128,7 +128,7 @@ class Claim:
 
     `left_out` holds the texts of passages to pass over, `only_earlier` passes over all that was
     published after `date`, and `article` is the text that the claim was taken from. `unread`
-    names the parts of its files that gave no text.
+    names the parts of its files that gave no text. One that `stays_offline` goes to no source.
     """
 
     text: str
@@ -142,6 +142,7 @@ class Claim:
     left_out: tuple[str, ...] = ()
     article: str = ""
     unread: tuple[str, ...] = ()
+    stays_offline: bool = False
 
     def __post_init__(self) -> None:
         if not any(character.isalnum() for character in self.text):

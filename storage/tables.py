@@ -30,7 +30,7 @@ def _owner(name: str, target: str, *, primary_key: bool = False) -> Column[Any]:
 
 
 # Holds "library", which names this library, "removals", which changes when passages go,
-# "embedder", which names the model that made the vectors, and "sources".
+# "embedder", which names the model that made the vectors, "sources" and "retry_times".
 state = Table("state", metadata, Column("name", Text, primary_key=True), *_required(Text, "value"))
 
 

@@ -62,7 +62,9 @@ def claim_from_cells(
                 f"The text in the column “{headers['evidence']}” may not be about the claim, so "
                 "the library was searched too."
             )
-    return replace(claim, pictures=tuple(pictures), unread=tuple(notes))
+    # Whoever gave evidence did not ask for the claim to be sent anywhere.
+    has_own = bool(cells["evidence"] or cells["images"])
+    return replace(claim, pictures=tuple(pictures), unread=tuple(notes), stays_offline=has_own)
 
 
 def _date(text: str) -> dt.date | None:

@@ -13,7 +13,7 @@ from storage.library import adding, matching, writing
 from storage.library.details import LABELS, Given, details_of
 from storage.library.outcomes import Added, Outcome
 from storage.library.plans import Item, Plan
-from storage.library.records import Arrival, Record, label
+from storage.library.records import Arrival, Record, label, name_of
 from storage.library.search import StoredLibrary
 
 # Files that are slow to read are stored after this many, so that little is read twice.
@@ -112,12 +112,14 @@ class Import:
         self._notes += plan.notes
         self._problems += plan.problems
         for record in plan.unchanged:
-            self._outcomes.append(Outcome(record.id, label(record.source), "unchanged"))
+            self._outcomes.append(Outcome(record.id, name_of(record.source), "unchanged"))
             self._describe(record)
         for arrival in plan.arrivals:
             document = arrival.document
             self._outcomes.append(
-                Outcome(document.id, label(document), "replaced" if arrival.is_version else "added")
+                Outcome(
+                    document.id, name_of(document), "replaced" if arrival.is_version else "added"
+                )
             )
         waiting = self._waiting = self._waiting + plan.arrivals
         if (

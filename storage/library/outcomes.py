@@ -15,10 +15,10 @@ MOST_NAMED = 30
 
 @dataclass(frozen=True)
 class Outcome:
-    """What became of one document. `label` names it for a reader."""
+    """What became of one document."""
 
     id: str
-    label: str
+    name: str
     change: Change
 
 
@@ -33,10 +33,14 @@ class Added:
     notes: tuple[str, ...] = ()
     documents: tuple[Outcome, ...] = ()
 
-    def sentences(self) -> Iterator[str]:
-        """One for each kind of change, and then the notes."""
+    def sentences(self, *, with_ids: bool = True) -> Iterator[str]:
+        """One for each kind of change, and then the notes. Only commands have a use for ids."""
         for change, words in WORDS.items():
-            if labels := [one.label for one in self.documents if one.change == change]:
+            if labels := [
+                f"{one.name} ({one.id})" if with_ids else one.name
+                for one in self.documents
+                if one.change == change
+            ]:
                 yield f"{counted(len(labels), 'document')} {words}: {listed(labels)}."
         if self.replaced:
             yield "What was replaced is kept as an earlier version, and can be brought back."

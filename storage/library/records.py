@@ -95,9 +95,14 @@ def content_digest(document: Document) -> str:
     return hashlib.sha256(said.encode()).hexdigest()
 
 
+def name_of(source: Source) -> str:
+    """Its file's name, or else its title."""
+    return source.name or source.title or "Untitled"
+
+
 def label(source: Source) -> str:
     """How a message names a document. The id tells namesakes apart."""
-    return f"{source.name or source.title or 'Untitled'} ({source.id})"
+    return f"{name_of(source)} ({source.id})"
 
 
 def source_of(row: Mapping[Any, Any]) -> Source:

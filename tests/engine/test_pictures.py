@@ -3,12 +3,8 @@ import io
 import struct
 import zlib
 
-import c2pa
 import numpy as np
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from matplotlib.figure import Figure
 from PIL import Image, ImageOps
 from PIL.ExifTags import GPS, IFD, Base
@@ -26,6 +22,7 @@ from storage.accounts import OWNER
 from storage.library.details import Details
 from storage.library.plans import Item
 from tests.making import photo
+from tests.signing import signed_jpeg
 from ui.work import exports, review
 from ui.work.intake import add_items, gather
 
@@ -96,51 +93,12 @@ def test_exif_gives_the_date_camera_and_place():
     assert (found.gps, found.c2pa) == ((-33.86, 151.2), None)
 
 
-def signed(remote_url=None):
-    keys = [ec.generate_private_key(ec.SECP256R1()) for _ in range(2)]
-    names = [x509.Name.from_rfc4514_string(f"CN={n},O=Quarle Press") for n in ("Root", "Camera")]
-    chain, today = b"", dt.datetime.now(dt.UTC)
-    for key, name, is_root in zip(keys, names, (True, False), strict=True):
-        days = today - dt.timedelta(1), today + dt.timedelta(1)
-        made = x509.CertificateBuilder(names[0], name, key.public_key(), 1 + is_root, *days)
-        for extension in (
-            x509.BasicConstraints(is_root, None),
-            x509.KeyUsage(True, *[False] * 4, is_root, *[False] * 3),
-            x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.EMAIL_PROTECTION]),
-            x509.AuthorityKeyIdentifier.from_issuer_public_key(keys[0].public_key()),
-            x509.SubjectKeyIdentifier.from_public_key(key.public_key()),
-        ):
-            made = made.add_extension(extension, False)
-        chain = made.sign(keys[0], hashes.SHA256()).public_bytes(serialization.Encoding.PEM) + chain
-    signer = c2pa.Signer.from_callback(
-        lambda data: keys[1].sign(data, ec.ECDSA(hashes.SHA256())),
-        c2pa.C2paSigningAlg.ES256,
-        chain.decode(),
-    )
-    kind = "http://cv.iptc.org/newscodes/digitalsourcetype/trainedAlgorithmicMedia"
-    actions = {"actions": [{"action": "c2pa.created", "digitalSourceType": kind}]}
-    builder = c2pa.Builder({"assertions": [{"label": "c2pa.actions", "data": actions}]})
-    if remote_url:
-        builder.set_no_embed()
-        builder.set_remote_url(remote_url)
-    builder.sign(
-        signer, "image/jpeg", io.BytesIO(saved(photo(), "a.jpg").data), out := io.BytesIO()
-    )
-    return out.getvalue()
-
-
 def test_a_c2pa_signature_holds_until_the_picture_changes():
-    data = signed()
+    data = signed_jpeg()
     sound = origin(Picture("a.jpg", data)).c2pa
     assert (sound.signer, sound.holds, sound.declares_generated) == ("Quarle Press", True, True)
     changed = origin(Picture("a.jpg", data[:-50] + bytes([data[-50] ^ 1]) + data[-49:])).c2pa
     assert (changed.holds, changed.problems) == (False, ("assertion.dataHash.mismatch",))
-
-
-def test_a_manifest_on_the_web_is_not_fetched(site):
-    server = site({})
-    assert origin(Picture("a.jpg", signed(f"{server.url}/manifest"))).c2pa is None
-    assert server.requests == []
 
 
 @pytest.mark.parametrize("dark", [False, True])

@@ -5,10 +5,12 @@ import pytest
 
 from benchmarks.servers import free_port, mediawiki
 from engine.errors import FactdeskError
+from engine.readers.files import File
 from engine.sources import web
 from engine.sources.web import Web, is_public
 from engine.types import Claim, Document
 from storage.accounts import OWNER
+from ui.work.batch import read_batch
 from ui.work.intake import add_documents
 
 JSON = {"Content-Type": "application/json"}
@@ -156,3 +158,10 @@ def test_which_numbers_are_public():
     """Arithmetic alone: nothing is sent."""
     private = ["10.0.0.1", "100.64.0.1", "224.0.0.1", "::1", "::ffff:127.0.0.1", "64:ff9b::7f00:1"]
     assert [is_public(number) for number in ("93.184.215.14", *private)] == [True, *[False] * 6]
+
+
+def test_a_sheets_row_with_a_remark_for_evidence_is_not_sent(desk, site):
+    desk.sources.choose(OWNER, wiki=(server := site({})).url)
+    sheet = File("a.csv", f"Claim,Evidence\n{CRANES.text},ask the press office".encode())
+    (claim,) = read_batch(sheet).claims()
+    assert (desk.check(claim).searched_library, server.requests) == (True, [])

@@ -76,7 +76,7 @@ def test_a_removed_line_is_cut_from_every_stored_corpus(desk, tmp_path):
 def test_an_attachment_leaves_its_mails_file_only_when_it_is_erased(desk, everywhere):
     mail, tip = upload(desk, "a.eml", mail_with({"tip.txt": TIP}).as_bytes()).documents
     removed = remove_documents(desk, [tip.id], OWNER, everywhere=everywhere)
-    assert mail.label in removed.sentences[-1]
+    assert mail.id in removed.sentences[-1]
     assert (desk.shelf.ids(), not holders_of(desk, "zanzibar")) == ([mail.id], everywhere)
 
 

@@ -127,7 +127,7 @@ def test_a_refused_library_edit_stays_open_and_undoes_nothing(page, served):
 
 
 def test_a_version_is_added_brought_back_and_erased_with_its_quotes(page, served, tmp_path):
-    (stored,) = upload(served, "dues.txt", "Harbour dues are 3 pounds.").documents
+    upload(served, "dues.txt", "Harbour dues are 3 pounds.")
     check_id = served.check(Claim("Harbour dues are 3 pounds.")).check_id
     (path := tmp_path / "dues.txt").write_text("Harbour dues are 4 pounds.")
     open_tab(page, "Library")
@@ -135,12 +135,12 @@ def test_a_version_is_added_brought_back_and_erased_with_its_quotes(page, served
     document = page.locator(".document", has_text="dues.txt")
     document.get_by_text("Edit or remove").click()
     press(document, "Add a new version")
-    expect(page.locator("#replacing")).to_contain_text(stored.id)
+    expect(page.locator("#replacing")).to_contain_text("dues.txt")
     page.locator("#uploads input[type=file]").set_input_files(path)
     expect(page.locator("#uploads .file-preview")).to_be_visible()
     press(page, "Add to the library")
     expect(document).to_contain_text("4 pounds")
-    expect(page.locator("#replacing")).not_to_contain_text(stored.id)
+    expect(page.locator("#replacing")).not_to_contain_text("dues.txt")
     document.get_by_text("1 replaced version").click()
     press(document, "Bring back")
     expect(document).to_contain_text("3 pounds")

@@ -43,7 +43,9 @@ class SourceService:
 
     def inquiry(self, claim: Claim) -> Inquiry | None:
         """Returns a claim's way to the sources, or None if it is to go to none."""
-        if not (claim.searches_library and (choices := self.choices()).switched_on):
+        if claim.stays_offline or not claim.searches_library:
+            return None
+        if not (choices := self.choices()).switched_on:
             return None
         from engine.sources.online import OnlineInquiry
 

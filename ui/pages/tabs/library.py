@@ -16,7 +16,7 @@ from engine.types import Trust
 from storage.accounts import Person
 from storage.history.quotes import still_quoted
 from storage.library.details import LABELS, Details, details_of
-from storage.library.records import Record, label
+from storage.library.records import Record, name_of
 from ui.desk import Desk
 from ui.pages.panel import (
     BRING_INTO_VIEW,
@@ -91,7 +91,7 @@ def library_tab(desk: Desk, tab: gr.Tab) -> None:
         )
         try:
             if event.action == "new-version":
-                name = label(desk.shelf.record(event.value).source)
+                name = name_of(desk.shelf.record(event.value).source)
                 return gr.skip(), render("new_version", name=name), event.value
             said = _act(desk, by, event)
         except FactdeskError as error:
@@ -121,7 +121,7 @@ def library_tab(desk: Desk, tab: gr.Tab) -> None:
             if is_added := any(added.documents for added in runs):
                 discard(paths)
             return "".join(
-                message(*added.sentences()) + message(*added.problems, problem=True)
+                message(*added.sentences(with_ids=False)) + message(*added.problems, problem=True)
                 for added in runs
             )
 
@@ -164,7 +164,7 @@ def _act(desk: Desk, by: Person, event: gr.EventData) -> Said | None:
     if action == "save":
         typed = {name: fields[name] for name in LABELS} | {"trust": Trust(fields["trust"])}
         library.edit_document(desk, value, Details(**typed), json.loads(fields["seen"]))
-        name = label(desk.shelf.record(value).source)
+        name = name_of(desk.shelf.record(value).source)
         return Said(message(f"Saved {name}.") + receipt(event.receipt), value)
     if action in ("remove", "erase"):
         removed = library.remove_documents(desk, [value], by, everywhere=action == "erase")
@@ -180,7 +180,7 @@ def _act(desk: Desk, by: Person, event: gr.EventData) -> Said | None:
         else:
             library.remove_version(desk, doc_id, int(version), by)
         state = "is the evidence again" if action == "bring-back" else "is deleted"
-        name = label(desk.shelf.record(doc_id).source)
+        name = name_of(desk.shelf.record(doc_id).source)
         return Said(message(f"Version {version} of {name} {state}."), doc_id)
     return None
 
