@@ -1,154 +1,94 @@
-"""Where the vectors are kept: in the data folder, or on a Chroma server.
+"""The calls to Chroma, which are the same for a folder and for a server.
 
-Each has a marker that names the position of the library that its vectors match.
+The worker process imports this module, so it must stay light.
 """
 
-import os
-import shutil
-import sqlite3
-import struct
-from collections.abc import Mapping
-from contextlib import AbstractContextManager, closing, nullcontext
-from pathlib import Path
-from typing import Any, Protocol, get_args
-from urllib.parse import urlsplit
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from filelock import FileLock
-
-from storage.library.rows import Shelving
+import numpy as np
+from numpy.typing import NDArray
 
 # A wider search than Chroma's own, because a missed passage costs more than a millisecond.
 HNSW = {"space": "ip", "max_neighbors": 24, "ef_construction": 100, "ef_search": 600}
-# Every change goes from Chroma's log to the index at once, so that the log keeps no erased vector.
+# The least that Chroma allows: changes go from its log to the index at once, not at the next start.
 HNSW["sync_threshold"] = 2
-Collections = Mapping[Shelving, Any]
+BATCH = 2000  # Under Chroma's cap on one call.
+Vector = NDArray[np.float32]
 
 
-class Chroma(Protocol):
-    name: str
-
-    def held(self) -> AbstractContextManager[object]: ...
-
-    def open(self, library: str, *, afresh: bool) -> Collections: ...
-
-    def purge(self) -> None:
-        """Wipes what was deleted from the files. It must be opened again afterwards."""
-
-    def marker(self, library: str) -> str | None: ...
-
-    def mark(self, marker: str | None) -> None: ...
-
-
-def _collections(client: Any, prefix: str) -> Collections:
-    return {
-        shelving: client.get_or_create_collection(
-            prefix + shelving, configuration={"hnsw": HNSW}, embedding_function=None
-        )
-        for shelving in get_args(Shelving)
-    }
-
-
-def _quiet() -> Any:
+def quiet_settings() -> Any:
+    """Returns the settings under which Chroma reports to nobody."""
     from chromadb.config import Settings
 
     return Settings(anonymized_telemetry=False)
 
 
-def _blank_unused_slots(header: Path) -> None:
-    """Chroma makes an index's files from uncleared memory, which may hold any text it has seen."""
-    _version, _offset, _capacity, used, slot_bytes = struct.unpack_from("<i4Q", header.read_bytes())
-    for name, size in {"data_level0.bin": slot_bytes, "length.bin": 4}.items():
-        with header.with_name(name).open("r+b") as file:
-            unused = file.seek(0, os.SEEK_END) - file.seek(used * size)
-            file.write(bytes(max(0, unused)))
+class Collections:
+    """A client's collections of vectors, each made when first named, and keyed by passage id."""
 
+    def __init__(self, client: Any, prefix: str = "") -> None:
+        self._client, self._prefix = client, prefix
+        self._opened: dict[str, Any] = {}
 
-class Embedded:
-    """An embedded client does not see another process's writes, and must not write beside it.
+    def add(self, name: str, vectors: Mapping[int, Vector]) -> None:
+        """Stores up to a BATCH of vectors. Storing one again does no harm."""
+        collection = self._collection(name)
+        # One change alone would stay in the log, and whoever opened the index next would write it.
+        for _ in range(2 if len(vectors) == 1 else 1):
+            collection.upsert(list(map(str, vectors)), np.stack(list(vectors.values())))
 
-    So every use holds a file lock. The marker is away while the files change.
-    """
+    def erase(self, name: str, ids: Sequence[int]) -> None:
+        """Blanks vectors and deletes them. Deleting alone would only hide them."""
+        collection = self._collection(name)
+        for start in range(0, len(ids), BATCH):
+            held = collection.get(
+                list(map(str, ids[start : start + BATCH])), include=["embeddings"]
+            )
+            if held["ids"]:
+                collection.update(held["ids"], np.zeros_like(held["embeddings"]))
+                collection.delete(held["ids"])
 
-    name = "The vector index"
+    def nearest(self, name: str, vector: Vector, count: int) -> list[int]:
+        """Returns passage ids, nearest first, from a collection that should not be empty."""
+        found = self._collection(name).query([vector], n_results=count, include=[])["ids"][0]
+        if not found:
+            raise LookupError("it has lost its vectors")
+        return list(map(int, found))
 
-    def __init__(self, home: Path) -> None:
-        self._folder, self._lock = home / "chroma", FileLock(home / "chroma.lock")
-        self._marker = self._folder / "position"
-        self._client: Any = None
+    def verify(self, name: str) -> None:
+        """Raises unless the collection's oldest vector can be read, and searched with."""
+        oldest = self._collection(name).get(limit=1, include=["embeddings"])["embeddings"]
+        if not len(oldest):
+            raise LookupError("it has lost its vectors")
+        self.nearest(name, oldest[0], 1)
 
-    def held(self) -> AbstractContextManager[object]:
-        return self._lock
+    def count(self, name: str) -> int:
+        """Returns how many vectors a collection holds."""
+        return int(self._collection(name).count())
 
-    def open(self, library: str, *, afresh: bool) -> Collections:
-        import chromadb
+    def ids(self, name: str) -> set[int]:
+        """Returns all the passage ids in a collection."""
+        collection, step = self._collection(name), 10 * BATCH
+        return {
+            int(number)
+            for offset in range(0, collection.count(), step)
+            for number in collection.get(include=[], limit=step, offset=offset)["ids"]
+        }
 
-        self._close()
-        if afresh:
-            shutil.rmtree(self._folder, ignore_errors=True)
-        self._folder.mkdir(mode=0o700, exist_ok=True)
-        self._client = chromadb.PersistentClient(self._folder, _quiet())
-        return _collections(self._client, "")
+    def note(self, name: str) -> str:
+        """Returns the note that is kept with a collection, as it is now."""
+        self._opened.pop(name, None)
+        return str((self._collection(name).metadata or {}).get("position", ""))
 
-    def purge(self) -> None:
-        self._close()
-        with closing(sqlite3.connect(self._folder / "chroma.sqlite3")) as log:
-            log.execute("VACUUM")
+    def set_note(self, name: str, note: str) -> None:
+        """Keeps a note with a collection."""
+        self._collection(name).modify(metadata={"position": note})
 
-    def marker(self, library: str) -> str | None:
-        return self._marker.read_text(errors="replace") if self._marker.exists() else None
-
-    def mark(self, marker: str | None) -> None:
-        if marker is None:
-            self._marker.unlink(missing_ok=True)
-        else:
-            for header in self._folder.glob("*/header.bin"):
-                _blank_unused_slots(header)
-            self._marker.write_text(marker)
-
-    def _close(self) -> None:
-        from chromadb.api.shared_system_client import SharedSystemClient
-
-        client, self._client = self._client, None
-        if client:
-            client.close()
-        # Or a client that failed to open, or has not seen later writes, would be used again.
-        SharedSystemClient.clear_system_cache()
-
-
-class Server:
-    """Desks may bring it up to date at the same time, because each only adds what is missing."""
-
-    name = "The Chroma server"
-
-    def __init__(self, url: str) -> None:
-        self._url = urlsplit(url)
-        self._client: Any = None
-        self._notes: Any = None
-
-    def held(self) -> AbstractContextManager[object]:
-        return nullcontext()
-
-    def open(self, library: str, *, afresh: bool) -> Collections:
-        import chromadb
-
-        is_secure, prefix = self._url.scheme == "https", f"factdesk-{library}-"
-        port = self._url.port or (443 if is_secure else 80)
-        self._client = self._client or chromadb.HttpClient(
-            self._url.hostname or "", port, is_secure, settings=_quiet()
-        )
-        collections = _collections(self._client, prefix)
-        self._notes = collections["text"]
-        return collections
-
-    def purge(self) -> None:
-        """The server's files are its own."""
-
-    def marker(self, library: str) -> str | None:
-        if self._notes is None:
-            self.open(library, afresh=False)
-        notes = self._client.get_collection(self._notes.name, embedding_function=None).metadata
-        return (notes or {}).get("position")
-
-    def mark(self, marker: str | None) -> None:
-        if marker is not None:
-            self._notes.modify(metadata={"position": marker})
+    def _collection(self, name: str) -> Any:
+        collection = self._opened.get(name)
+        if collection is None:
+            collection = self._opened[name] = self._client.get_or_create_collection(
+                self._prefix + name, configuration={"hnsw": HNSW}, embedding_function=None
+            )
+        return collection

@@ -5,7 +5,6 @@ from typing import get_args
 
 from engine.ports import Candidate, Matrix, Query, ShelvedPicture, WiderView
 from engine.types import DocumentKind
-from storage.library.chroma import Embedded, Server
 from storage.library.rows import EVERYWHERE, Rows, Scope, Shelving
 from storage.library.shelf import Shelf
 from storage.library.vectors import VectorIndex
@@ -15,12 +14,14 @@ SIFTED = 600
 
 
 class StoredLibrary:
+    """Finds passages and pictures in the stored documents, by their vectors and their words."""
+
     def __init__(self, shelf: Shelf, chroma_url: str = "") -> None:
         self.shelf, self.rows = shelf, Rows(shelf.database)
-        chroma = Server(chroma_url) if chroma_url else Embedded(shelf.database.home)
-        self.index = VectorIndex(chroma, self.rows)
+        self.index = VectorIndex(shelf.database, chroma_url)
 
     def search(self, query: Query, count: int) -> list[Candidate]:
+        """Returns the `count` nearest passages and best keyword matches of each kind."""
         ids, keywords, of_documents = set[int](), dict[int, float](), dict[str, float]()
         scope, size = Scope(query.collection), self.rows.position().last
         for kind in self._kinds():
@@ -42,6 +43,7 @@ class StoredLibrary:
         ]
 
     def widen(self, query: Query, known: Collection[str], count: int) -> list[str]:
+        """Returns the ids of the nearest documents that are not among the `known`."""
         further: list[str] = []
         while len(further) < count:
             scope = Scope(query.collection, (*known, *further))
@@ -59,14 +61,16 @@ class StoredLibrary:
         return further[: max(0, count)]
 
     def has_pictures(self) -> bool:
-        return "pictures" in self.index.filled()
+        """Says whether any document is a picture."""
+        return "pictures" in self.index.shelvings()
 
     def pictures_like(self, vector: Matrix, count: int, collection: str) -> list[ShelvedPicture]:
+        """Returns the pictures nearest to a vector, the most alike first."""
         ids = self._nearest("pictures", vector, count, Scope(collection))
         return sorted(self.rows.pictures(ids, vector), key=lambda one: -one.likeness)
 
     def _kinds(self) -> list[DocumentKind]:
-        filled = self.index.filled()
+        filled = self.index.shelvings()
         return [kind for kind in get_args(DocumentKind) if kind in filled]
 
     def _nearest(self, shelving: Shelving, vector: Matrix, count: int, scope: Scope) -> list[int]:

@@ -1,123 +1,145 @@
-"""The vector index, kept in step with the tables, and made again from them if it is damaged."""
+"""The vector index as its users see it: it always answers, and no search waits for long work."""
 
-import threading
-from collections.abc import Callable
-from typing import Any, TypeVar
+import logging
+import time
+from contextlib import suppress
+from typing import get_args
 
-import numpy as np
+from filelock import Timeout
 
 from engine.errors import FactdeskError
 from engine.ports import Matrix
-from storage.library.chroma import Chroma, Collections
+from storage.database import Database
+from storage.library.exact_search import ExactSearch
+from storage.library.index_writer import PAUSES, RETRY_AFTER, IndexWriter
 from storage.library.rows import Position, Rows, Shelving
+from storage.library.vector_store import OldFilesError, Progress, VectorStoreError
 
-BATCH = 2000  # Under Chroma's cap on one call.
-# An index this small is made again after a removal, which leaves no holes in its graph.
+# This many vectors are stored in a few seconds, so a caller may wait for them.
 QUICK_TO_REBUILD = 5000
-Answer = TypeVar("Answer")
 
 
 class VectorIndex:
-    def __init__(self, chroma: Chroma, rows: Rows) -> None:
-        self._chroma, self._rows, self._threads = chroma, rows, threading.Lock()
-        self._collections: Collections = {}
-        self._filled: list[Shelving] = []
-        self._seen: Position | None = None
+    """Searches Chroma while it matches the tables, and otherwise the tables themselves."""
+
+    def __init__(self, database: Database, chroma_url: str = "") -> None:
+        self._rows, self._writer = Rows(database), IndexWriter(database, chroma_url)
+        self._store, self._exact = self._writer.store, ExactSearch(self._rows)
+        self._matched: Position | None = None
+        self._shelvings: tuple[Position | None, list[Shelving]] = (None, [])
+        self._retry_at = 0.0
+        database.on_close(self._store.close)
 
     def filled(self) -> list[Shelving]:
-        """Brings the index up to date, and says which collections hold anything."""
-        return self._using(lambda: self._filled)
+        """Follows an add or a removal, and returns the shelvings that hold anything.
+
+        Once it returns, the index's files hold nothing of removed passages. It waits for new
+        passages to be indexed, but leaves the rebuilding of a large index to the background.
+        """
+        was_erased = self._writer.erase_removed()
+        self._retry_at = 0.0
+        try:
+            self._catch_up(self._rows.position(), may_take_long=not was_erased)
+        except VectorStoreError as error:
+            self._recover(error)
+        return self.shelvings()
+
+    def shelvings(self) -> list[Shelving]:
+        """Returns the shelvings that hold anything, without waiting for Chroma."""
+        now = self._rows.position()
+        seen, shelvings = self._shelvings
+        if seen != now:
+            progress = Progress()
+            with suppress(VectorStoreError):  # The tables can tell, and the search will report it.
+                self._store.prepare(now)
+                progress = self._store.progress(now)
+            shelvings = [
+                shelving
+                for shelving in get_args(Shelving)
+                if shelving in progress.filled or self._rows.ids(shelving, progress.last)
+            ]
+            self._shelvings = now, shelvings
+        return shelvings
 
     def nearest(self, shelving: Shelving, vector: Matrix, count: int) -> list[int]:
-        """Passage ids, nearest first."""
-
-        def ask() -> list[int]:
-            if shelving not in self._filled:
-                return []
-            found = self._collections[shelving].query([vector], n_results=count, include=[])
-            return [int(number) for number in found["ids"][0]]
-
-        return self._using(ask)
+        """Returns passage ids, nearest first."""
+        if shelving not in self.shelvings():
+            return []
+        for is_last_try in (False, True):
+            now = self._rows.position()
+            try:
+                if self._catch_up(now, may_take_long=False):
+                    return self._store.nearest(now, shelving, vector, count)
+                break
+            except OldFilesError as error:
+                self._leave_alone(error)
+            except VectorStoreError as error:
+                self._matched = None
+                if is_last_try:
+                    self._recover(error)
+        return self._exact.nearest(now, shelving, vector, count)
 
     def ids(self, shelving: Shelving) -> set[int]:
-        return self._using(
-            lambda: _held(self._collections[shelving]) if self._collections else set()
-        )
+        """Returns the passage ids that Chroma holds, after any repair that it needs."""
+        with self._writer.lock():
+            self._writer.repair(PAUSES if self._is_large() else ())
+        now = self._rows.position()
+        if shelving not in self._store.progress(now).filled:
+            return set()
+        return self._store.ids(now, shelving)
 
     def rebuild(self) -> None:
-        self._using(lambda: self._catch_up(is_damaged=True))
+        """Makes the index again from the tables, and waits for that."""
+        with self._writer.lock():
+            self._writer.rebuild()
+        self._retry_at = 0.0
 
-    def _using(self, work: Callable[[], Answer]) -> Answer:
-        with self._threads, self._chroma.held():
-            for is_damaged in (False, True):
-                try:
-                    self._catch_up(is_damaged)
-                    return work()
-                except (FactdeskError, KeyboardInterrupt, SystemExit):
-                    raise
-                except BaseException as error:  # noqa: BLE001  A panic in Rust is no Exception.
-                    self._seen, problem = None, error
-        cause = str(problem).partition("\n")[0].rstrip(".")
-        raise FactdeskError(f"{self._chroma.name} cannot be used ({cause}).") from problem
+    def is_rebuilding(self) -> bool:
+        """Says whether long work on the index is under way, here or in another process."""
+        return self._writer.is_busy()
 
-    def _catch_up(self, is_damaged: bool) -> None:
-        now = self._rows.position()
-        marked = None if is_damaged else _parsed(self._chroma.marker(now.library))
-        if now == self._seen and not is_damaged and (now == marked or not now.last):
-            return
-        if not (now.last or marked):  # An empty library needs no index, and so no Chroma.
-            self._collections, self._filled, self._seen = {}, [], now
-            return
-        has_grown = marked is not None and marked[:2] == now[:2]
-        is_foreign = not marked or marked.library != now.library
-        afresh = is_foreign or (not has_grown and now.last <= QUICK_TO_REBUILD)
-        if afresh or marked != self._seen:
-            self._collections = self._chroma.open(now.library, afresh=afresh)
-        self._seen = None
-        if marked != now or afresh:
-            self._chroma.mark(None)
-            after = marked.last if marked and has_grown else None
-            if sum(self._match(shelving, after) for shelving in self._collections):
-                self._chroma.purge()
-                self._collections = self._chroma.open(now.library, afresh=False)
-            self._chroma.mark(" ".join(map(str, now)))
-        self._filled = [shelving for shelving, one in self._collections.items() if one.count()]
-        if now.last and not self._filled and now == self._rows.position():
-            raise LookupError("it has lost its vectors")
-        self._seen = now
+    def _is_large(self) -> bool:
+        return self._rows.position().last > QUICK_TO_REBUILD
 
-    def _match(self, shelving: Shelving, after: int | None) -> int:
-        """Makes a collection hold what the tables do, and gives how many vectors it erased."""
-        collection = self._collections[shelving]
-        held = _held(collection) if after is None else set()
-        wanted = self._rows.ids(shelving, after or 0)
-        gone, new = sorted(held - wanted), sorted(wanted - held)
-        for start in range(0, len(gone), BATCH):
-            _erase(collection, [str(number) for number in gone[start : start + BATCH]])
-        for start in range(0, len(new), BATCH):
-            if rows := self._rows.vectors(shelving, new[start : start + BATCH]):
-                collection.upsert([str(number) for number in rows], np.stack(list(rows.values())))
-        return len(gone)
+    def _catch_up(self, now: Position, *, may_take_long: bool) -> bool:
+        """Returns whether the store now matches the position."""
+        if now == self._matched:
+            return True
+        if time.monotonic() < self._retry_at or self._writer.is_busy():
+            return False
+        self._writer.erase_removed()
+        after = self._store.progress(now).last
+        backlog = self._writer.backlog(now, after)
+        if len(backlog) <= QUICK_TO_REBUILD:
+            self._writer.add(now, after, backlog)
+        elif may_take_long:
+            with suppress(Timeout), self._writer.lock(timeout=1):  # Else another is at it.
+                self._writer.update()
+        else:
+            self._repair_in_background()
+        if backlog and self._store.progress(now).last < backlog[-1][0]:
+            return False
+        self._matched = now
+        self._exact.forget()
+        return True
 
+    def _recover(self, error: VectorStoreError) -> None:
+        self._matched = None
+        try:
+            if self._is_large():
+                logging.error("%s It is being repaired, and checks are slower meanwhile.", error)
+                self._retry_at = time.monotonic() + RETRY_AFTER
+                self._repair_in_background()
+            else:
+                with suppress(Timeout), self._writer.lock(timeout=1):  # Else another is at it.
+                    self._writer.rebuild()
+        except (VectorStoreError, OldFilesError) as lasting:
+            self._leave_alone(lasting)
 
-def _erase(collection: Any, ids: list[str]) -> None:
-    """Chroma only hides a deleted vector, and a vector gives away much of its text."""
-    held = collection.get(ids, include=["embeddings"])
-    if held["ids"]:
-        collection.update(held["ids"], np.zeros_like(held["embeddings"]))
-        collection.delete(held["ids"])
+    def _leave_alone(self, error: FactdeskError) -> None:
+        logging.error("%s Checks work without the index, more slowly.", error)
+        self._retry_at = time.monotonic() + RETRY_AFTER
 
-
-def _parsed(marker: str | None) -> Position | None:
-    match (marker or "").split(" "):
-        case [library, removals, last] if last.isdecimal():
-            return Position(library, removals, int(last))
-    return None
-
-
-def _held(collection: Any) -> set[int]:
-    return {
-        int(found)
-        for offset in range(0, collection.count(), 10 * BATCH)
-        for found in collection.get(include=[], limit=10 * BATCH, offset=offset)["ids"]
-    }
+    def _repair_in_background(self) -> None:
+        self._store.close()  # Its memory is needed for the exact search.
+        self._writer.repair_in_background()

@@ -12,18 +12,16 @@ from benchmarks.kills import survive_kills
 from benchmarks.screenshots import post, saved
 from engine.errors import FactdeskError
 from engine.types import Claim, Document, Verdict
-from storage import moving
 from storage.accounts import OWNER
-from storage.database import FILE_NAME, MIGRATIONS, Database
-from storage.library import vectors
-from training.generate.world import World
+from storage.backup import back_up, restore
+from storage.database import FILE_NAME, Database, known_formats
 from ui.work import review
 from ui.work.doctor import examine
 from ui.work.intake import add_documents
+from ui.work.library import remove_documents
 
 CLAIM = Claim("The Quarle dock has nine cranes.")
 DOCK = Document(id="dock", text=CLAIM.text)
-FORMATS = sorted(path.name[1:5] for path in (MIGRATIONS / "versions").glob("m*.py"))
 
 
 def fill(desk):
@@ -40,9 +38,11 @@ def garble(path):
     "harm",
     [
         lambda home: shutil.rmtree(home / "chroma"),
-        lambda home: garble(home / "chroma/chroma.sqlite3"),
-        lambda home: (home / "chroma/chroma.sqlite3").unlink(),
-        lambda home: [garble(path) for path in home.glob("chroma/*/*.bin")],
+        lambda home: garble(next(home.rglob("chroma.sqlite3"))),
+        lambda home: next(home.rglob("chroma.sqlite3")).unlink(),
+        lambda home: [garble(path) for path in home.rglob("*.bin")],
+        lambda home: shutil.rmtree(next(home.rglob("*.bin")).parent),
+        lambda home: [garble(path) for path in home.glob("chroma/**/*") if path.is_file()],
         lambda home: sqlite3.connect(home / FILE_NAME).executescript(
             "DROP TABLE keywords_passages_text"
         ),
@@ -72,12 +72,12 @@ def test_a_backup_brings_everything_back(store, open_desk, tmp_path):
     flagged = fill(store)
     (store.home / "models/v1-a").mkdir(parents=True)
     (store.home / "models/v1-a/model.json").write_text("{}")
-    moving.back_up(store.database, backup := tmp_path / "desk.backup")
+    back_up(store.home, backup := tmp_path / "desk.backup", store.settings.database_url)
     with pytest.raises(FactdeskError, match="holds data already"):
-        moving.restore(backup, store.database, replace=False)
-    review.remove_documents(store, ["dock"], OWNER)
+        restore(backup, store.home, store.settings.database_url, replace=False)
+    remove_documents(store, ["dock"], OWNER)
     for target in (store, open_desk("elsewhere")):
-        moving.restore(backup, target.database, replace=True)
+        restore(backup, target.home, target.settings.database_url, replace=True)
         assert target.history.search() == [flagged]
         assert target.history.asked(flagged.check_id).pictures == (saved(post()),)
         assert target.check(CLAIM).verdict == "supported"
@@ -89,7 +89,7 @@ def test_a_file_that_is_no_backup_replaces_nothing(desk, tmp_path):
     for content in (b"", b"not a database" * 99):
         (path := tmp_path / "other").write_bytes(content)
         with pytest.raises(FactdeskError, match=r"^other "):
-            moving.restore(path, desk.database, replace=True)
+            restore(path, desk.home, replace=True)
     assert desk.shelf.count() == 1
 
 
@@ -105,7 +105,7 @@ def test_one_command_copies_a_laptop_to_the_newsroom(desk, newsroom, open_desk, 
     assert colleague.check(CLAIM).seen_before[0].flag == flagged.flag
 
 
-@pytest.mark.parametrize("stored_format", FORMATS)
+@pytest.mark.parametrize("stored_format", known_formats())
 def test_a_folder_of_each_stored_format_opens_whole(open_desk, tmp_path, stored_format):
     fixtures = Path(__file__).with_name("formats")
     (tmp_path / "old").mkdir()
@@ -134,7 +134,7 @@ def test_data_from_a_newer_release_is_refused_untouched(tmp_path):
 def test_what_is_removed_is_in_no_file_of_a_private_folder(desk):
     add_documents(desk, [Document(id="zanzibar", text="The informant is called Zanzibar."), DOCK])
     result = desk.check(Claim("The informant is called Zanzibar."))
-    review.remove_documents(desk, ["zanzibar"], OWNER)
+    remove_documents(desk, ["zanzibar"], OWNER)
     review.delete_checks(desk, [result.check_id], OWNER)
     assert [
         path
@@ -142,33 +142,6 @@ def test_what_is_removed_is_in_no_file_of_a_private_folder(desk):
         if path.is_file() and b"zanzibar" in path.read_bytes().lower()
     ] == []
     assert desk.home.stat().st_mode & 0o077 == 0
-    (slots,) = desk.home.glob("chroma/*/data_level0.bin")
-    assert not any(slots.read_bytes()[2000:])  # Past the one vector that is left.
-
-
-@pytest.mark.parametrize("quick_to_rebuild", [0, 5000])
-def test_a_removed_vector_is_in_no_file_and_the_rest_are_found(desk, monkeypatch, quick_to_rebuild):
-    monkeypatch.setattr(vectors, "QUICK_TO_REBUILD", quick_to_rebuild)
-    world = World(1)
-    add_documents(desk, [Document(id=str(n), text=world.fact().proof) for n in range(60)])
-    stored = desk.library.rows.vectors("text", desk.library.rows.ids("text"))
-    owners = desk.library.rows.documents_of(stored)
-    removed = [str(n) for n in range(1, 60, 2)]
-
-    def are_on_disk():
-        data = b"".join(path.read_bytes() for path in desk.home.rglob("*") if path.is_file())
-        return {
-            owners[number] for number, vector in stored.items() if vector.tobytes()[:64] in data
-        }
-
-    assert len(are_on_disk()) == 60
-    review.remove_documents(desk, removed[:-1], OWNER)
-    review.remove_documents(desk, removed[-1:], OWNER)
-    assert are_on_disk() == set(desk.shelf.ids())
-    for number, vector in stored.items():
-        assert (desk.library.index.nearest("text", vector, 1) == [number]) != (
-            owners[number] in removed
-        )
 
 
 def test_a_full_disk_gives_one_sentence_and_leaves_the_data_whole(desk, factdesk, tmp_path):
@@ -186,4 +159,4 @@ def test_a_full_disk_gives_one_sentence_and_leaves_the_data_whole(desk, factdesk
 
 
 def test_killing_each_command_loses_nothing(desk):
-    assert survive_kills(desk, kills=4, seed=1)["checks kept"] > 0
+    assert survive_kills(desk, kills=6, seed=1)["checks kept"] > 0

@@ -19,8 +19,9 @@ from engine.errors import FactdeskError
 from engine.progress import silent
 from engine.readers.files import File
 from engine.types import Claim, ReasonerChoice
+from storage.library.plans import Item
 from ui.work.batch import read_batch, write_batch
-from ui.work.intake import Item, add_items
+from ui.work.intake import add_items
 from ui.work.many import in_threads
 from ui.work.sheets import results_sheet
 

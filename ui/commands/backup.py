@@ -7,7 +7,9 @@ import typer
 from typer import Argument, Context, Option
 
 from engine.errors import FactdeskError
-from storage import moving
+from storage.backup import back_up
+from storage.backup import restore as restore_backup
+from storage.copying import copy_data
 from storage.database import Database
 from ui.commands.options import Replace
 from ui.desk import Desk
@@ -18,7 +20,8 @@ commands = typer.Typer()
 @commands.command()
 def backup(context: Context, file: Annotated[Path, Argument(help="The file to make.")]) -> None:
     """Save the library, history, accounts and model versions in one file."""
-    moving.back_up(context.obj.database, file)
+    desk: Desk = context.obj
+    back_up(desk.home, file, desk.settings.database_url)
     typer.echo(f"The backup is in {file}. It is not encrypted.")
 
 
@@ -30,7 +33,7 @@ def restore(
 ) -> None:
     """Bring everything back from a backup."""
     desk: Desk = context.obj
-    moving.restore(file, desk.database, replace=replace)
+    restore_backup(file, desk.home, desk.settings.database_url, replace=replace)
     desk.library.index.filled()
     typer.echo(f"Restored. Documents: {desk.shelf.count():,}. Checks: {desk.history.count():,}.")
 
@@ -43,7 +46,7 @@ def upload(context: Context, replace: Replace = False) -> None:
         raise FactdeskError("Set FACTDESK_DATABASE_URL to the database that the data should go to.")
     if not desk.database.path.exists():
         raise FactdeskError(f"There is no data in {desk.home}.")
-    moving.copy_data(Database(desk.home), desk.database, replace=replace)
+    copy_data(Database(desk.home), desk.database, replace=replace)
     desk.library.index.filled()
     typer.echo(f"Copied. Documents: {desk.shelf.count():,}. Checks: {desk.history.count():,}.")
 

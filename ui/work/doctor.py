@@ -1,6 +1,6 @@
 """Reports on the models, the device, the data, its indexes and the sources."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import get_args
 
 from engine.errors import FactdeskError
@@ -10,25 +10,46 @@ from engine.models.quantise import way
 from engine.reasoning.panel import load_panel
 from engine.sources.online import NAMES
 from engine.types import DocumentKind
+from storage.damage import Damage, drop_keyword_tables, find_damage, has_garbled_log
+from storage.database import FILE_NAME
 from storage.library.rows import Shelving
+from storage.library.vector_store import VectorStoreError
 from ui.desk import Desk
 
+REPAIR = "run factdesk doctor --repair"
+RESTORE = "restore a backup with factdesk restore FILE --replace"
 Finding = tuple[bool, str]
 """Whether all is well, and a sentence."""
 
 
 def examine(desk: Desk) -> Iterator[Finding]:
-    for step in (_models, _data, _indexes, _sources):
-        try:
-            yield from step(desk)
-        except FactdeskError as error:
-            yield False, str(error)
+    """Reports on each part of the desk. What depends on a damaged file is left out."""
+    yield from _reported(_models, desk)
+    yield from _reported(_log, desk)
+    faults = list(_reported(_file, desk))
+    yield from faults
+    if not faults:
+        for step in (_data, _vector_index, _keyword_index, _sources):
+            yield from _reported(step, desk)
 
 
 def repair(desk: Desk) -> None:
+    """Rebuilds both indexes, unless the data that they are made from is damaged."""
+    if damage := _damage(desk):
+        if damage.in_data:
+            return
+        drop_keyword_tables(desk.home / FILE_NAME)
+    keywords = desk.shelf.keywords  # Opening them may write, so not inside the transaction.
     with desk.database.transaction(writes=True) as connection:
-        desk.shelf.keywords.rebuild(connection)
+        keywords.rebuild(connection)
     desk.library.index.rebuild()
+
+
+def _reported(step: Callable[[Desk], Iterator[Finding]], desk: Desk) -> Iterator[Finding]:
+    try:
+        yield from step(desk)
+    except FactdeskError as error:
+        yield False, str(error)
 
 
 def _models(desk: Desk) -> Iterator[Finding]:
@@ -48,28 +69,50 @@ def _models(desk: Desk) -> Iterator[Finding]:
     yield True, f"Weights: {version.name}."
 
 
+def _damage(desk: Desk) -> Damage | None:
+    return None if desk.settings.database_url else find_damage(desk.home / FILE_NAME)
+
+
+def _log(desk: Desk) -> Iterator[Finding]:
+    if not desk.settings.database_url and has_garbled_log(desk.home / FILE_NAME):
+        lost = "The log of the latest changes is damaged, and they are lost"
+        yield False, f"{lost}: if something is missing, add it again or {RESTORE}."
+
+
+def _file(desk: Desk) -> Iterator[Finding]:
+    damage = _damage(desk)
+    if damage and damage.in_data:
+        yield False, f"The data is damaged ({damage.reason}): {RESTORE}."
+    elif damage:
+        yield False, f"The data is whole, but an index is damaged ({damage.reason}): {REPAIR}."
+
+
 def _data(desk: Desk) -> Iterator[Finding]:
     counts = f"{desk.shelf.count():,} documents and {desk.history.count():,} checks"
     yield True, f"Data: {counts} in {desk.database.name}."
-    if desk.database.is_sqlite:
-        with desk.database.transaction() as connection:
-            if (state := connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()) != "ok":
-                yield False, f"The data is damaged ({state}): restore a backup."
 
 
-def _indexes(desk: Desk) -> Iterator[Finding]:
-    rows, advice = desk.library.rows, ": run factdesk doctor --repair."
-    held = {
-        "Vector": {one: desk.library.index.ids(one) for one in get_args(Shelving)},
-        "Keyword": {one: desk.shelf.keywords.ids(one) for one in get_args(DocumentKind)},
-    }
-    for name, ids in held.items():
-        agrees = all(own == rows.ids(shelving) for shelving, own in ids.items())
-        entries = f"{name} index: {sum(map(len, ids.values())):,} entries"
-        yield (
-            agrees,
-            f"{entries}, which {'agree with the data.' if agrees else f'do not agree{advice}'}",
-        )
+def _vector_index(desk: Desk) -> Iterator[Finding]:
+    index = desk.library.index
+    if index.is_rebuilding():
+        yield True, "Vector index: being rebuilt. Checks work meanwhile, more slowly."
+        return
+    try:
+        yield _agreement(desk, "Vector", {kind: index.ids(kind) for kind in get_args(Shelving)})
+    except VectorStoreError as error:
+        yield False, f"{error} Checks work without it. If that lasts, {REPAIR}."
+
+
+def _keyword_index(desk: Desk) -> Iterator[Finding]:
+    ids = {kind: desk.shelf.keywords.ids(kind) for kind in get_args(DocumentKind)}
+    yield _agreement(desk, "Keyword", ids)
+
+
+def _agreement(desk: Desk, name: str, ids: Mapping[Shelving, set[int]]) -> Finding:
+    entries = f"{name} index: {sum(map(len, ids.values())):,} entries"
+    if all(held == desk.library.rows.ids(shelving) for shelving, held in ids.items()):
+        return True, f"{entries}, which agree with the data."
+    return False, f"{entries}, which do not agree: {REPAIR}."
 
 
 def _sources(desk: Desk) -> Iterator[Finding]:

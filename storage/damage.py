@@ -1,0 +1,107 @@
+"""Finds damage in the data folder's SQLite file, and mends what can be made again from the data."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect
+
+from storage.database import DamageError, SqlDatabase, known_formats, open_sqlite, refuse_if_emptied
+from storage.library.keywords import TABLES
+from storage.tables import metadata
+
+KEYWORD_TABLES = tuple(TABLES.values())
+SMALLEST_PAGE = 512
+LOG_MAGIC = bytes.fromhex("377f06")  # sqlite.org/fileformat.html#wal_file_format
+
+
+@dataclass(frozen=True)
+class Damage:
+    """What is wrong with a file. Unless it is `in_data`, `drop_keyword_tables` mends it."""
+
+    reason: str
+    in_data: bool
+
+
+def find_damage(path: Path) -> Damage | None:
+    """Reads the whole file, in whatever format it is stored, and returns its worst fault."""
+    if not path.exists():
+        return None
+    with closing(open_sqlite(path)) as database:
+        try:
+            refuse_if_emptied(path)
+            _check_data(database, path)
+        except DamageError as error:
+            return Damage(error.reason, in_data=True)
+        try:
+            _check_the_rest(database)
+        except DamageError as error:
+            return Damage(error.reason, in_data=False)
+    return None
+
+
+def has_garbled_log(path: Path) -> bool:
+    """Says whether the file has a log that SQLite will pass over, and delete, without a word."""
+    try:
+        with path.with_name(f"{path.name}-wal").open("rb") as log:
+            return log.read(len(LOG_MAGIC)) not in (LOG_MAGIC, b"")
+    except FileNotFoundError:
+        return False
+
+
+def drop_keyword_tables(path: Path) -> None:
+    """Rewrites the file without its keyword tables, which the next use makes again.
+
+    DROP TABLE fails on a damaged table. So they are struck from the schema, and VACUUM copies the
+    rest without reading them.
+    """
+    with closing(open_sqlite(path)) as database:
+        with database.transaction(writes=True) as connection:
+            version = connection.exec_driver_sql("PRAGMA schema_version").scalar_one()
+            connection.exec_driver_sql("PRAGMA writable_schema=ON")
+            for table in KEYWORD_TABLES:
+                connection.exec_driver_sql(
+                    "DELETE FROM sqlite_master WHERE instr(name, ?)", (table,)
+                )
+            connection.exec_driver_sql(f"PRAGMA schema_version={version + 1}")
+        database.close()  # A new connection reads the schema afresh.
+        with database.connection() as connection:
+            connection.exec_driver_sql("VACUUM")
+
+
+def check_pages(database: SqlDatabase, table: str = "") -> None:
+    """Raises a DamageError unless SQLite finds one table, or else the whole file, in order."""
+    argument = f"'{table}'" if table else "1"
+    with database.transaction() as connection:
+        report = connection.exec_driver_sql(f"PRAGMA integrity_check({argument})").scalar() or ""
+    if report != "ok":
+        faults = (line for line in report.splitlines() if not line.startswith("***"))
+        raise DamageError(database.name, next(faults, report))
+
+
+def _check_data(database: SqlDatabase, path: Path) -> None:
+    is_newest = database.stored_format() == known_formats()[-1]
+    if path.stat().st_size % SMALLEST_PAGE:
+        raise DamageError(database.name, "the file is cut short")
+    with database.transaction() as connection:
+        stored = list(_data_tables(connection))
+    # SQLite refuses to check a table that is missing, which is the answer wanted.
+    for table in metadata.tables if is_newest else stored:
+        check_pages(database, table)
+
+
+def _data_tables(connection: Connection) -> Iterator[str]:
+    for name in inspect(connection).get_table_names():
+        if not name.startswith(KEYWORD_TABLES):
+            yield name
+
+
+def _check_the_rest(database: SqlDatabase) -> None:
+    check_pages(database)
+    for table in KEYWORD_TABLES:
+        with database.transaction(writes=True) as connection:  # FTS5's check is an INSERT.
+            if table in inspect(connection).get_table_names():
+                connection.exec_driver_sql(
+                    f"INSERT INTO {table}({table}) VALUES ('integrity-check')"
+                )
