@@ -48,19 +48,30 @@ def restore(path: Path, home: Path, database_url: str = "", *, replace: bool) ->
     """Brings back the data in one step, and then the model's versions. The backup is only read."""
     delete_abandoned(path.parent)
     with _opened_backup(path) as backup:
-        damage = None if database_url else find_damage(home / FILE_NAME)
-        if damage is None:
-            with closing(Database(home, database_url)) as database:
-                copy_data(backup, database, replace=replace)
-        elif replace:
+        if not _restore_in_place(backup, home, database_url, replace=replace):
             delete_abandoned(home)
             with new_sqlite_file(home / FILE_NAME) as new:
                 new.migrate()
                 with new.transaction(writes=True) as writing:
                     copy_tables(backup, writing, metadata)
-        else:
-            raise DamageError(str(home / FILE_NAME), damage.reason, "give --replace to delete it")
         _restore_models(backup, home)
+
+
+def _restore_in_place(backup: SqlDatabase, home: Path, url: str, *, replace: bool) -> bool:
+    """One transaction, which a running desk can wait for. Returns False for a damaged file."""
+    name = str(home / FILE_NAME)
+    try:
+        if not url and (damage := find_damage(home / FILE_NAME)):
+            raise DamageError(name, damage.reason)
+        with closing(Database(home, url)) as database:
+            copy_data(backup, database, replace=replace)
+    except DamageError as error:
+        if error.name != name:
+            raise
+        if not replace:
+            raise DamageError(name, error.reason, "give --replace to delete it") from error
+        return False
+    return True
 
 
 def _back_up_file(home: Path, path: Path) -> None:

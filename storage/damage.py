@@ -1,12 +1,13 @@
 """Finds damage in the data folder's SQLite file, and mends what can be made again from the data."""
 
-from collections.abc import Iterator
+import os
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import Connection, inspect
+from sqlalchemy import inspect
 
+from engine.errors import FactdeskError
 from storage.database import DamageError, SqlDatabase, known_formats, open_sqlite, refuse_if_emptied
 from storage.library.keywords import TABLES
 from storage.tables import metadata
@@ -29,15 +30,19 @@ def find_damage(path: Path) -> Damage | None:
     if not path.exists():
         return None
     with closing(open_sqlite(path)) as database:
+        in_data = True
         try:
             refuse_if_emptied(path)
             _check_data(database, path)
-        except DamageError as error:
-            return Damage(error.reason, in_data=True)
-        try:
+            in_data = False
             _check_the_rest(database)
         except DamageError as error:
-            return Damage(error.reason, in_data=False)
+            return Damage(error.reason, in_data)
+        except FactdeskError as error:
+            own_files = [path.parent, *path.parent.glob(f"{path.name}*")]
+            if "readonly" in str(error) and all(os.access(own, os.W_OK) for own in own_files):
+                return Damage("its header forbids writing", in_data=True)
+            raise
     return None
 
 
@@ -85,16 +90,11 @@ def _check_data(database: SqlDatabase, path: Path) -> None:
     if path.stat().st_size % SMALLEST_PAGE:
         raise DamageError(database.name, "the file is cut short")
     with database.transaction() as connection:
-        stored = list(_data_tables(connection))
+        stored = inspect(connection).get_table_names(sqlite_include_internal=True)
     # SQLite refuses to check a table that is missing, which is the answer wanted.
-    for table in metadata.tables if is_newest else stored:
-        check_pages(database, table)
-
-
-def _data_tables(connection: Connection) -> Iterator[str]:
-    for name in inspect(connection).get_table_names():
-        if not name.startswith(KEYWORD_TABLES):
-            yield name
+    for table in sorted({*stored, *(metadata.tables if is_newest else ())}):
+        if not table.startswith(KEYWORD_TABLES):
+            check_pages(database, table)
 
 
 def _check_the_rest(database: SqlDatabase) -> None:

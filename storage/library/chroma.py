@@ -34,9 +34,11 @@ class Collections:
     def add(self, name: str, vectors: Mapping[int, Vector]) -> None:
         """Stores up to a BATCH of vectors. Storing one again does no harm."""
         collection = self._collection(name)
-        # One change alone would stay in the log, and whoever opened the index next would write it.
-        for _ in range(2 if len(vectors) == 1 else 1):
-            collection.upsert(list(map(str, vectors)), np.stack(list(vectors.values())))
+        ids, matrix = list(map(str, vectors)), np.stack(list(vectors.values()))
+        collection.upsert(ids, matrix)
+        if len(ids) == 1 and collection.count() == 1:
+            # Until a second change, Chroma makes the files anew from memory at every opening.
+            collection.upsert(ids, matrix)
 
     def erase(self, name: str, ids: Sequence[int]) -> None:
         """Blanks vectors and deletes them. Deleting alone would only hide them."""

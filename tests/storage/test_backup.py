@@ -127,7 +127,9 @@ def add_foreign_log(path):
 
 DATA_DAMAGE = {
     "header": lambda path: overwrite(path, 0, b"garbage" * 14),
+    "one byte of the header": lambda path: overwrite(path, 18, b"\x09"),
     "schema": garble_schema,
+    "SQLite's counters": lambda path: garble_table(path, "sqlite_sequence"),
     "documents": lambda path: garble_table(path, "documents"),
     "trails": lambda path: garble_table(path, "trails"),
     "missing table": lambda path: sql(path, "DROP TABLE tokens"),
