@@ -19,12 +19,16 @@ from engine.settings import Settings
 from engine.types import Claim, Document, Verdict
 from storage.accounts import OWNER
 from storage.history.checks import Filter
+from storage.scratch import delete_abandoned
 from training.generate.world import World
 from ui.desk import Desk
 from ui.work import review
 from ui.work.doctor import examine
 
-TURNS = ("add", "batch", "check", "retrain", "add", "batch", "check", "add", "batch", "check")
+TURNS = (
+    "add", "batch", "check", "backup", "restore", "retrain",
+    "add", "batch", "check", "backup", "restore", "add", "batch", "check",
+)  # fmt: skip
 DOCUMENTS, CLAIMS = 1100, 24
 
 
@@ -57,10 +61,20 @@ def survive_kills(desk: Desk, kills: int, seed: int) -> Counter[str]:
                 work / "claims.jsonl",
                 ({"id": n, "claim": facts[n].statement} for n in range(CLAIMS)),
             )
+        backup = work / "desk.backup"
+        if command == "backup":
+            backup.unlink(missing_ok=True)
+        if command == "restore":
+            # What a killed backup left is restored, and so shown to be whole.
+            if not backup.exists():
+                _run(desk, ["backup", backup], None)
+            desk.database.set_value("not in the backup", "yes")
         arguments: dict[str, list[object]] = {
             "add": [write_rows(work / "corpus.jsonl", corpus)],
             "batch": [work / "claims.jsonl", "--out", out],
             "check": [facts[0].statement, "--json"],
+            "backup": [backup],
+            "restore": [backup, "--replace"],
         }
         share = chooser.uniform(0.7 if chooser.random() < 0.8 else 0, 1)
         started, held, usual = time.monotonic(), desk.shelf.count(), durations.get(command)
@@ -87,6 +101,13 @@ def survive_kills(desk: Desk, kills: int, seed: int) -> Counter[str]:
         reopened = Desk(desk.settings)
         faults = [said for is_well, said in examine(reopened) if not is_well]
         assert not faults, (number, command, faults)
+        delete_abandoned(work)
+        assert not [*work.glob(".backup-*"), *desk.home.glob(".backup-*")]
+        if command == "restore":
+            assert reopened.shelf.count() == held
+            is_restored = not reopened.database.value("not in the backup")
+            assert is_restored or was_killed
+            counts["restores killed after storing"] += was_killed and is_restored
         assert documents <= set(reopened.shelf.ids())
         assert all(reopened.history.count(Filter(query=check_id)) for check_id in stored)
         assert len(reopened.library.rows.ids("text")) >= reopened.shelf.count()
