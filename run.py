@@ -26,12 +26,13 @@ CHECKS = {
 
 
 def run(program: str, *arguments: str, folder: Path | None = None) -> None:
+    """Runs one of the environment's programs, and exits with its status if it fails."""
     if code := subprocess.call([str(PROGRAMS / program), *arguments], cwd=folder):
         sys.exit(code)
 
 
 def install(extra: str) -> None:
-    """Once for each state of pyproject.toml, so that later starts need no network."""
+    """Installs factdesk once for each state of pyproject.toml, so later starts need no network."""
     stamp = ENVIRONMENT / f"installed-{extra or 'app'}"
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
     if stamp.exists() and stamp.read_text() == wanted:
@@ -46,7 +47,7 @@ def install(extra: str) -> None:
 
 
 def install_programs() -> None:
-    """As root on Debian, all that the tests run. Elsewhere a test without its server skips."""
+    """Installs what the tests run, as root on Debian. Elsewhere a test without a server skips."""
     present = {
         "chromium": any(map(shutil.which, BROWSERS)),
         "mediawiki php-cli php-sqlite3": MEDIAWIKI.is_dir() and shutil.which("php"),
@@ -63,6 +64,7 @@ def install_programs() -> None:
 
 
 def main() -> None:
+    """Sets up the environment, then runs the tests, the linters or factdesk."""
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("factdesk needs Python 3.11 or later.")
     task, *rest = sys.argv[1:] or [""]

@@ -8,114 +8,125 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-import typer
-
+from benchmarks import common
 from benchmarks.common import SEARCHED, TRAINED, UNSEEN, Row, print_table, sample, without_evidence
 from engine.check import Checker
-from engine.environment import set_up_libraries
-from engine.method import Method
+from engine.decompose.decomposer import Decomposer
+from engine.domain.protocols import Library
+from engine.domain.settings import Settings
+from engine.ingest.requests import build_claim, request_from_row
+from engine.loading import Models
 from engine.models.hardware import WORKERS
-from engine.ports import Library
-from engine.readers.claims import claim_from_row
-from engine.reasoning.gat import SUBGRAPHS, GatReasoner
-from engine.reasoning.network import MeanPooling
-from engine.reasoning.panel import Panel, load_panel
-from engine.reasoning.vib import VibReasoner
-from engine.research import Researcher
-from engine.settings import Settings
+from engine.reason.ensemble import ReasonerEnsemble, load_ensemble
+from engine.reason.gat import SUBGRAPHS, GatReasoner
+from engine.reason.vib import VibReasoner
+from engine.retrieve.parameters import RetrievalParameters
+from engine.verify.figures import FigureVerifier
+from engine.verify.text import TextVerifier
+from training import variants
 from training.data.searched import open_corpus
 from training.evaluation.scores import score
-from training.pipeline import Run, cached_researcher, data_folders
-from training.reasoners import Builders, train_panel
-from ui.commands.terminal import ProgressLine
+from training.pipeline import Run, cached_checker, data_folders
+from training.reasoners import Builders, train_ensemble
+from ui.cli.terminal import ProgressLine
 
-METHODS = {
-    "no decomposition": Method(split=False),
-    "a fifth of the question in the query": Method(question_share=0.2, longest_asked=999),
-    "questions as queries": Method(question_share=1, longest_asked=999),
-    "no rethinking": Method(keyword=0, relevance=1, utility=0, novelty=0),
-    "no relevance": Method(relevance=0, utility=1),
-    "no utility": Method(relevance=1, utility=0),
-    "no redundancy": Method(novelty=0),
-    "no stopping early": Method(settled=2),
-    "no second search": Method(second_search=False),
+RANKINGS = {
+    "no rethinking": RetrievalParameters(keyword=0, relevance=1, utility=0, novelty=0),
+    "no relevance": RetrievalParameters(relevance=0, utility=1),
+    "no utility": RetrievalParameters(relevance=1, utility=0),
+    "no redundancy": RetrievalParameters(novelty=0),
 }
 REASONERS: Builders = {
     "m-GAT": GatReasoner,
     "VIB": VibReasoner,
-    **{f"m-GAT, no {name} graph": partial(GatReasoner, [name]) for name in SUBGRAPHS},
-    "VIB, β = 0": partial(VibReasoner, 0.0),
-    "VIB, all edges kept": partial(VibReasoner, keep_all_edges=True),
-    "mean pooling": MeanPooling,
+    **{f"m-GAT, no {name} graph": partial(variants.gat_without, name) for name in SUBGRAPHS},
+    "VIB, β = 0": variants.VibWithoutPenalty,
+    "VIB, all edges kept": variants.VibWithAllEdges,
+    "mean pooling": variants.MeanPooling,
 }
-BYSTANDERS = 4
+IRRELEVANT = 4
 Trial = tuple[Sequence[Row], Library | None]
 
 
-def with_bystanders(rows: Sequence[Row], strangers: Sequence[Row]) -> list[Row]:
+def with_noise(rows: Sequence[Row], unrelated: Sequence[Row]) -> list[Row]:
+    """The rows, each with a few passages of the unrelated rows added to its evidence."""
     chooser = random.Random(0)
-    texts = [{"text": item["text"]} for row in strangers for item in row["evidence"]]
-    return [row | {"evidence": row["evidence"] + chooser.sample(texts, BYSTANDERS)} for row in rows]
+    texts = [{"text": item["text"]} for row in unrelated for item in row["evidence"]]
+    return [row | {"evidence": row["evidence"] + chooser.sample(texts, IRRELEVANT)} for row in rows]
 
 
-def measure(
-    researcher: Researcher, panel: Panel, groups: Mapping[str, Sequence[Trial]]
-) -> dict[str, float]:
+def search_variants(checker: Checker) -> dict[str, Checker]:
+    """The check with each part of the search switched off in turn."""
+    retriever, encoder = checker.retriever, checker.decomposer.encoder
+    questioner = Decomposer(checker.decomposer.writer, encoder, longest_asked=999)
+    asking = partial(variants.SearchByQuestion, **vars(retriever), decomposer=questioner)
+    retrievers = {
+        "a fifth of the question in the query": asking(share=0.2),
+        "questions as queries": asking(share=1),
+        **{name: replace(retriever, parameters=ranking) for name, ranking in RANKINGS.items()},
+        "no second search": variants.NoSecondSearch(**vars(retriever)),
+    }
+    checkers = {name: replace(checker, retriever=variant) for name, variant in retrievers.items()}
+    thorough = TextVerifier(encoder, settled=2), FigureVerifier()
+    return checkers | {"no stopping early": replace(checker, verifiers=thorough)}
+
+
+def measure(checker: Checker, groups: Mapping[str, Sequence[Trial]]) -> dict[str, float]:
     """The mean accuracy of each group of sets, and the nDCG@5 of those that are searched."""
     figures = {}
     for title, trials in groups.items():
         scores = []
         for rows, library in trials:
-            method = replace(researcher.method, ask=bool(researcher.method.question_share))
-            checker = Checker(replace(researcher, method=method), panel, "")
-            asked = without_evidence(rows) if library else rows
+            asked = map(request_from_row, without_evidence(rows) if library else rows)
             with ThreadPoolExecutor(WORKERS) as pool:
-                done = pool.map(partial(checker.check, library=library), map(claim_from_row, asked))
-                results = [one.result.as_json() for one in done]
+                done = pool.map(partial(checker.check, library=library), map(build_claim, asked))
+                results = [checked.result.as_json() for checked in done]
             scores.append(score(rows, results).figures)
-        figures[title] = fmean(one["accuracy"] for one in scores)
+        figures[title] = fmean(scored["accuracy"] for scored in scores)
         if "ndcg5" in scores[0]:
-            figures["nDCG@5"] = fmean(one["ndcg5"] for one in scores)
+            figures["nDCG@5"] = fmean(scored["ndcg5"] for scored in scores)
     return figures
 
 
 def main(data: Path, work: Path, most: int = 140, most_noisy: int = 60) -> None:
     """WORK is the work folder of the training run, whose features are used again."""
     settings, report = Settings(), ProgressLine()
-    researcher, shipped = cached_researcher(settings, work, report), load_panel(settings.weights)
-    strangers = sample(data / "fever", 2000)
+    shipped = load_ensemble(settings.weights)
+    reading = cached_checker(Models(settings, report), work)
+    checker, embedder = replace(reading, reasoner=shipped), reading.retriever.embedder
+    unrelated = sample(data / "fever", 2000)
     few = [sample(data / name, most_noisy) for name in TRAINED]
+
+    def search_trial(name: str) -> Trial:
+        library = open_corpus(data / name / "corpus.jsonl", work / name, embedder, report)
+        return sample(data / name, most, searchable=True), library
+
     groups: dict[str, list[Trial]] = {
         "trained": [(sample(data / name, most), None) for name in TRAINED],
         "unseen": [(sample(data / name, most), None) for name in UNSEEN],
         "traps": [(sample(data / "traps", most), None)],
-        "library": [
-            (
-                sample(data / name, most, searchable=True),
-                open_corpus(data / name / "corpus.jsonl", work / name, researcher.embedder, report),
-            )
-            for name in SEARCHED
-        ],
+        "library": [search_trial(name) for name in SEARCHED],
     }
     noise: dict[str, list[Trial]] = {
         "clean": [(rows, None) for rows in few],
-        "noisy": [(with_bystanders(rows, strangers), None) for rows in few],
+        "noisy": [(with_noise(rows, unrelated), None) for rows in few],
     }
-    table = {
-        f"shipped, {name}": measure(researcher, replace(shipped, best=name), groups | noise)
-        for name in reversed(list(shipped.calibrations))
-    }
-    for name, method in METHODS.items():
-        affected = {"library": groups["library"]} if method.split else groups
-        table[name] = measure(replace(researcher, method=method), shipped, affected)
+
+    def measure_reasoner(ensemble: ReasonerEnsemble, name: str) -> dict[str, float]:
+        return measure(replace(checker, reasoner=replace(ensemble, best=name)), groups | noise)
+
+    names = reversed(list(shipped.calibrations))
+    table = {f"shipped, {name}": measure_reasoner(shipped, name) for name in names}
+    unsplit = variants.NoSplitting(**vars(checker.decomposer))
+    table["no decomposition"] = measure(replace(checker, decomposer=unsplit), groups)
+    for name, variant in search_variants(checker).items():
+        table[name] = measure(variant, {"library": groups["library"]})
     run = Run(settings, data_folders([data]), work, report)
-    blank, labelled = run.graphs(researcher)
-    panel = train_panel(blank, REASONERS, labelled, run.reasoner_checkpoints(), report, run.seed)
-    for name in REASONERS:
-        table[name] = measure(researcher, replace(panel, best=name), groups | noise)
+    blank, _, labelled = run.graphs(reading)
+    trained = train_ensemble(blank, REASONERS, labelled, run.reasoner_checkpoints, report, run.seed)
+    table |= {name: measure_reasoner(trained, name) for name in REASONERS}
     print_table((*groups, "nDCG@5", *noise), table)
 
 
 if __name__ == "__main__":
-    set_up_libraries()
-    typer.run(main)
+    common.run_with_models(main)

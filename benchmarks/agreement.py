@@ -7,34 +7,30 @@ import typer
 
 from benchmarks.common import print_figures
 from training.data.examples import read_rows
-from training.evaluation.scores import SURE
+from training.evaluation.sureness import DECIDING, SURE
 
 
 def main(one: Path, other: Path) -> None:
     """ONE and OTHER are the folders that --keep named."""
     pairs = [
-        (first, second)
+        (left, right)
         for path in sorted(one.glob("*.jsonl"))
-        for first, second in zip(read_rows(path), read_rows(other / path.name), strict=True)
-        if "verdict" in first
+        for left, right in zip(read_rows(path), read_rows(other / path.name), strict=True)
+        if "verdict" in left
     ]
-    differing = [pair for pair in pairs if pair[0]["verdict"] != pair[1]["verdict"]]
-    opposite = [
-        pair for pair in differing if {each["verdict"] for each in pair} == {"supported", "refuted"}
-    ]
-    gaps = [abs(first["confidence"] - second["confidence"]) for first, second in pairs]
-    print_figures(
-        {
-            "claims": len(pairs),
-            "the same verdict": 1 - len(differing) / len(pairs),
-            "differing, and sure in one": sum(
-                max(each["confidence"] for each in pair) >= SURE for pair in differing
-            ),
-            "supported in one and refuted in the other": len(opposite),
-            "gap in confidence, median": median(gaps),
-            "gap in confidence, mean": fmean(gaps),
-        }
-    )
+    differing = [(left, right) for left, right in pairs if left["verdict"] != right["verdict"]]
+    sure = sum(max(left["confidence"], right["confidence"]) >= SURE for left, right in differing)
+    opposite = sum({left["verdict"], right["verdict"]} == {*DECIDING} for left, right in differing)
+    gaps = [abs(left["confidence"] - right["confidence"]) for left, right in pairs]
+    figures = {
+        "claims": len(pairs),
+        "the same verdict": 1 - len(differing) / len(pairs),
+        "differing, and sure in one": sure,
+        "supported in one and refuted in the other": opposite,
+        "gap in confidence, median": median(gaps),
+        "gap in confidence, mean": fmean(gaps),
+    }
+    print_figures(figures)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,9 @@
-"""What the benchmarks share: the sets, their samples, and Markdown tables."""
+"""What the benchmarks share: samples of the sets, ways to run factdesk, and Markdown tables."""
 
 import json
 import os
 import random
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -12,7 +11,15 @@ from pathlib import Path
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
+import typer
+
+from app import build_services
+from benchmarks.servers import FACTDESK
+from engine.domain.settings import Settings
+from engine.loading import Models
+from engine.models.environment import set_up_libraries
 from training.data.examples import read_rows
+from ui.services.bundle import Services
 
 TRAINED = (
     "check-covid", "fool-me-twice", "climate-fever", "averitec", "scifact", "vitaminc",
@@ -35,29 +42,34 @@ def sample(folder: Path, most: int, *, searchable: bool = False) -> list[Row]:
 
 
 def without_evidence(rows: Iterable[Row]) -> list[Row]:
+    """The rows with their evidence taken out, so that the library is searched."""
     return [row | {"evidence": []} for row in rows]
 
 
 def write_rows(path: Path, rows: Iterable[Row]) -> Path:
+    """Writes the rows as JSON lines, and returns the path."""
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
 
 
 class Ran(NamedTuple):
+    """A finished command: its time, the peak memory of its largest process, and its output."""
+
     seconds: float
     megabytes: float
-    printed: str
-    said: str
+    stdout: str
+    stderr: str
 
 
 def seconds_of(work: Callable[..., object], *arguments: object) -> float:
+    """Calls the function, and returns how long that took."""
     started = time.perf_counter()
     work(*arguments)
     return time.perf_counter() - started
 
 
 def timed(command: Sequence[object], **settings: str) -> Ran:
-    """With its peak memory, and what it wrote to standard output and standard error."""
+    """Runs a command with these environment variables added. It must succeed."""
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         started = time.perf_counter()
         process = subprocess.Popen(
@@ -73,33 +85,57 @@ def timed(command: Sequence[object], **settings: str) -> Ran:
 
 
 def factdesk(home: Path, *arguments: object) -> Ran:
-    return timed([Path(sys.executable).with_name("factdesk"), *arguments], FACTDESK_HOME=str(home))
+    """Runs and times a command of factdesk on a data folder."""
+    return timed([FACTDESK, *arguments], FACTDESK_HOME=str(home))
+
+
+def try_factdesk(
+    home: Path, *arguments: object, **options: Any
+) -> subprocess.CompletedProcess[bytes]:
+    """Runs a command that may be refused or killed. `options` are those of `subprocess.run`."""
+    command = [str(FACTDESK), *map(str, arguments)]
+    environment = os.environ | {"FACTDESK_HOME": str(home)}
+    return subprocess.run(command, env=environment, capture_output=True, text=False, **options)
 
 
 def batch(home: Path, rows: Iterable[Row]) -> list[Row]:
+    """Checks the rows with `factdesk batch`, and returns the results."""
     home.mkdir(exist_ok=True)
     factdesk(home, "batch", write_rows(home / "asked.jsonl", rows), "--out", home / "out.jsonl")
     return read_rows(home / "out.jsonl")
 
 
-def right(rows: Sequence[Row], results: Sequence[Row]) -> float:
-    return fmean(row["label"] == one.get("verdict") for row, one in zip(rows, results, strict=True))
+def open_desk(home: Path, models: Models | None = None) -> Services:
+    """Builds the services on a data folder in this process, with new models or shared ones."""
+    settings = Settings(home=home)
+    return build_services(settings, models or Models(settings))
+
+
+def run_with_models(main: Callable[..., None]) -> None:
+    """Runs a benchmark that loads models itself, with the libraries set up as factdesk has them."""
+    set_up_libraries()
+    typer.run(main)
+
+
+def accuracy(rows: Sequence[Row], results: Sequence[Row]) -> float:
+    """The share of the results whose verdict is their row's label."""
+    pairs = zip(rows, results, strict=True)
+    return fmean(row["label"] == result.get("verdict") for row, result in pairs)
 
 
 def spread(seconds: Sequence[float]) -> dict[str, float]:
+    """The median and the 95th percentile of some times."""
     return {"median_s": median(seconds), "p95_s": sorted(seconds)[len(seconds) * 95 // 100]}
 
 
 def print_figures(figures: Mapping[str, object]) -> None:
+    """Prints each figure as a row of a Markdown table."""
     for name, value in figures.items():
         print(f"| {name} | {round(value, 3) if isinstance(value, float) else value} |", flush=True)
 
 
-def scored(script: Path, claims: Path, results: Path) -> dict[str, float]:
-    return dict(json.loads(subprocess.check_output([sys.executable, script, claims, results])))
-
-
 def print_table(columns: Sequence[str], rows: Mapping[str, Mapping[str, float]]) -> None:
+    """Prints a Markdown table. A figure that a row lacks leaves its cell empty."""
     print(f"\n| | {' | '.join(columns)} |\n|{' --- |' * (len(columns) + 1)}")
     for name, row in rows.items():
         cells = [f"{round(row[column], 3):g}" if column in row else "" for column in columns]

@@ -1,33 +1,28 @@
 """Many clients check at once on one desk, while the command line adds and retrains."""
 
-import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
-import typer
 
-from benchmarks.common import factdesk, print_figures, sample, spread
+from benchmarks.common import factdesk, open_desk, print_figures, run_with_models, sample, spread
 from benchmarks.kills import flag_some
-from benchmarks.servers import desk_server
-from engine.environment import set_up_libraries
-from engine.settings import Settings
+from benchmarks.servers import desk_server, scratch_folder
 from training.generate.world import World
-from ui.desk import Desk
 
 
 def main(folder: Path, other_corpus: Path, clients: int = 20, seconds: int = 300) -> None:
     """FOLDER is a set with a corpus. OTHER_CORPUS is added meanwhile."""
     claims = [row["claim"] for row in sample(folder, 10_000)]
-    with tempfile.TemporaryDirectory() as scratch:
-        desk = Desk(Settings(home=Path(scratch)))
-        factdesk(desk.home, "add", folder / "corpus.jsonl")
+    with scratch_folder() as home:
+        desk = open_desk(home)
+        factdesk(home, "add", folder / "corpus.jsonl")
         flag_some(desk, World(0))
         desk.accounts.put("reporter", "a long password", is_admin=False)
         token = {"Authorization": f"Bearer {desk.accounts.new_token('reporter')}"}
-        with desk_server(desk.home) as (address, _), ThreadPoolExecutor(clients + 2) as pool:
+        with desk_server(home) as (address, _), ThreadPoolExecutor(clients + 2) as pool:
             deadline = time.monotonic() + seconds
 
             def keep_checking(first: int) -> list[httpx.Response]:
@@ -38,23 +33,19 @@ def main(folder: Path, other_corpus: Path, clients: int = 20, seconds: int = 300
                         if time.monotonic() < deadline
                     ]
 
-            beside = [
-                pool.submit(factdesk, desk.home, *one)
-                for one in (["add", other_corpus], ["retrain"])
-            ]
-            replies = [one for own in pool.map(keep_checking, range(clients)) for one in own]
-        print(factdesk(desk.home, "doctor").printed)
-        stored = {one.check_id for one in desk.history.search()}
-        print_figures(
-            {
-                "statuses": dict(Counter(reply.status_code for reply in replies)),
-                "checks lost": sum(reply.json().get("check_id") not in stored for reply in replies),
-                **spread([reply.elapsed.total_seconds() for reply in replies]),
-                "seconds to add, and to retrain": [round(job.result().seconds) for job in beside],
-            }
-        )
+            commands: list[list[object]] = [["add", other_corpus], ["retrain"]]
+            jobs = [pool.submit(factdesk, home, *command) for command in commands]
+            replies = [reply for sent in pool.map(keep_checking, range(clients)) for reply in sent]
+        print(factdesk(home, "doctor").stdout)
+        stored = {result.check_id for result in desk.history.search()}
+    figures = {
+        "statuses": dict(Counter(reply.status_code for reply in replies)),
+        "checks lost": sum(reply.json().get("check_id") not in stored for reply in replies),
+        **spread([reply.elapsed.total_seconds() for reply in replies]),
+        "seconds to add, and to retrain": [round(job.result().seconds) for job in jobs],
+    }
+    print_figures(figures)
 
 
 if __name__ == "__main__":
-    set_up_libraries()
-    typer.run(main)
+    run_with_models(main)

@@ -1,20 +1,16 @@
 """Measures the decomposer's splits before and after its guards, and its questions."""
 
-import tempfile
 from pathlib import Path
 from statistics import fmean
 
-import typer
-
-from benchmarks.common import print_table, sample
-from engine.decompose import split_into_parts, with_questions, write_split
-from engine.environment import set_up_libraries
-from engine.method import Method
-from engine.progress import silent
-from engine.settings import Settings
-from engine.text import splits
-from engine.text.words import coverage
-from training.pipeline import cached_researcher
+from benchmarks.common import print_table, run_with_models, sample
+from benchmarks.servers import scratch_folder
+from engine.decompose.decomposer import Decomposer
+from engine.domain.settings import Settings
+from engine.language import splits
+from engine.language.words import coverage
+from engine.loading import Models
+from training.pipeline import cached_checker
 
 
 def overlap(one: str, other: str) -> float:
@@ -23,46 +19,38 @@ def overlap(one: str, other: str) -> float:
     return 2 * forward * back / (forward + back or 1)
 
 
-def faithfulness(written: list[tuple[str, list[str]]], claims: int) -> dict[str, float]:
-    split = [(claim, parts) for claim, parts in written if len(parts) > 1]
+def faithfulness(claims: list[str], written: list[list[str]]) -> dict[str, float]:
+    """The share of claims that are split, and of those splits that add nothing and cover all."""
+    split = [(claim, parts) for claim, parts in zip(claims, written, strict=True) if len(parts) > 1]
+    faithful = [all(splits.adds_nothing(claim, part) for part in parts) for claim, parts in split]
     return {
-        "claims": claims,
-        "split": len(split) / claims,
-        "adds nothing": fmean(
-            all(splits.adds_nothing(c, one) for one in parts) for c, parts in split
-        ),
+        "claims": len(claims),
+        "split": len(split) / len(claims),
+        "adds nothing": fmean(faithful),
         "covers": fmean(splits.covers(claim, parts) for claim, parts in split),
     }
 
 
 def main(data: Path, most: int = 500) -> None:
+    """DATA holds the sets. --most is the sample of each."""
     table = {}
-    with tempfile.TemporaryDirectory() as work:
-        models = cached_researcher(Settings(), Path(work), silent)
+    with scratch_folder() as work:
+        cached = cached_checker(Models(Settings()), work).decomposer
+        decomposer = Decomposer(cached.writer, cached.encoder, longest_asked=999)
         for name, field in (("decomposition", "subclaims"), ("averitec", "questions")):
             rows = sample(data / name, most)
             claims = [row["claim"] for row in rows]
-            raw = [(claim, write_split(claim, models.writer)) for claim in claims]
-            split = [
-                split_into_parts(one, models.writer, models.encoder, models.method)
-                for one in claims
-            ]
-            parts = [with_questions(own, models.writer, Method(longest_asked=999)) for own in split]
-            kept = [(own[0].statement, [part.statement for part in own[1:]]) for own in parts]
-            nearness = [
-                max(
-                    overlap(gold, part.question if field == "questions" else part.statement)
-                    for gold in row[field]
-                )
-                for row, own in zip(rows, parts, strict=True)
-                for part in own[1:] or own
-                if row[field]
-            ]
-            table[f"{name}, as written"] = faithfulness(raw, len(rows))
-            table[f"{name}, as kept"] = faithfulness(kept, len(rows)) | {"word F1": fmean(nearness)}
+            drafts, kept = list(map(decomposer.draft, claims)), list(map(decomposer.split, claims))
+            nearness = []
+            for row, statements in zip(rows, kept, strict=True):
+                parts = decomposer.with_questions([row["claim"], *statements])
+                for part in (parts[1:] or parts) if row[field] else ():
+                    text = part.question if field == "questions" else part.statement
+                    nearness.append(max(overlap(gold, text) for gold in row[field]))
+            table[f"{name}, as written"] = faithfulness(claims, drafts)
+            table[f"{name}, as kept"] = faithfulness(claims, kept) | {"word F1": fmean(nearness)}
     print_table(("claims", "split", "adds nothing", "covers", "word F1"), table)
 
 
 if __name__ == "__main__":
-    set_up_libraries()
-    typer.run(main)
+    run_with_models(main)

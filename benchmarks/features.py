@@ -1,8 +1,10 @@
 """Times the other features through each interface that has them, on a small and a large input."""
 
+import csv
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from itertools import islice
 from pathlib import Path
 
 from PIL import Image
@@ -16,7 +18,7 @@ PHONE = (1170, 2532)
 
 
 def inputs(folder: Path, claims: Sequence[str]) -> dict[str, tuple[str, Path]]:
-    """Each has its feature and its file. The first only loads the models for pictures."""
+    """Writes the files, and returns each case's feature and file. The first only loads models."""
     world, made = World(0), {}
     folder.mkdir()
     feed = Image.new("RGB", PHONE)
@@ -26,14 +28,12 @@ def inputs(folder: Path, claims: Sequence[str]) -> dict[str, tuple[str, Path]]:
     for number, (name, image) in enumerate(pictures.items()):
         image.save(path := folder / f"Fares will rise to {number + 2}.20.png")
         made[name] = "picture", path
+    unused = iter(claims)
     for count in (5, 100):
-        own, claims = claims[:count], claims[count:]
-        (path := folder / f"article-{count}.txt").write_text("\n\n".join(own))
+        (path := folder / f"article-{count}.txt").write_text("\n\n".join(islice(unused, count)))
         made[f"an article of {count} claims"] = "article", path
-        own, claims = claims[:count], claims[count:]
-        (path := folder / f"sheet-{count}.csv").write_text(
-            "\n".join(["claim", *('"' + one.replace('"', '""') + '"' for one in own)])
-        )
+        with (path := folder / f"sheet-{count}.csv").open("w", newline="") as sheet:
+            csv.writer(sheet).writerows([claim] for claim in ["claim", *islice(unused, count)])
         made[f"a sheet of {count} claims"] = "sheet", path
     for count in (10, 1000):
         text = " ".join(world.fact().proof for _ in range(count))
@@ -43,11 +43,11 @@ def inputs(folder: Path, claims: Sequence[str]) -> dict[str, tuple[str, Path]]:
 
 
 def time_features(home: Path, work: Path, claims: Sequence[str]) -> Table:
-    """Each interface has a copy of the data, so that nothing is known to it already."""
+    """Times each case in each interface, on its own copy of the data so that all is new."""
     cases = inputs(work / "inputs", claims)
     table: Table = {name: {} for name in cases}
     interfaces: dict[str, Callable[[Path], AbstractContextManager[object]]] = {
-        "command line": lambda own: nullcontext(CommandLine(own)),
+        "command line": lambda copy: nullcontext(CommandLine(copy)),
         "page": on_the_page,
         "API": through_the_api,
     }

@@ -20,73 +20,90 @@ PATIENCE_SECONDS = 120
 
 @dataclass(frozen=True)
 class CommandLine:
-    """Each command is a cold start."""
+    """The command line. Each command is a cold start."""
 
     home: Path
 
     def picture(self, path: Path) -> None:
+        """Checks the claim that is the picture's name."""
         factdesk(self.home, "check", path.stem, "--image", path)
 
     def add(self, path: Path) -> None:
+        """Adds a file to the library."""
         factdesk(self.home, "add", path)
 
     def article(self, path: Path) -> None:
+        """Checks the claims of an article."""
         factdesk(self.home, "article", path)
 
     def sheet(self, path: Path) -> None:
+        """Checks a sheet of claims."""
         factdesk(self.home, "batch", path, "--out", self.home / "checked.csv")
 
 
 @dataclass(frozen=True)
 class Api:
+    """The HTTP API of a running desk."""
+
     client: httpx.Client
 
     def check(self, claim: str, **given: object) -> None:
+        """Checks a claim, with any further fields of the request."""
         self.client.post("checks", json={"claim": claim, **given}).raise_for_status()
 
     def picture(self, path: Path) -> None:
+        """Checks the claim that is the picture's name."""
         data = b64encode(path.read_bytes()).decode()
         self.check(path.stem, pictures=[{"name": path.name, "data": data}])
 
     def add(self, path: Path) -> None:
+        """Adds a file to the library."""
         self.client.post("files", files={"file": (path.name, path.read_bytes())}).raise_for_status()
 
 
 @dataclass(frozen=True)
 class Page:
+    """The page of a running desk, in a browser."""
+
     page: sync_api.Page
 
     def open(self) -> None:
+        """Loads the page afresh, and waits until it can be used."""
         self.page.reload()
         self.page.locator("#samples button").first.wait_for()
 
     def type_claim(self, claim: str) -> None:
+        """Types a claim without sending it."""
         self.page.get_by_label("Claim", exact=True).fill(claim)
 
     def send(self, claim: str) -> None:
+        """Sends the typed claim, and waits for its result."""
         self.page.keyboard.press("Enter")
-        self._wait(
-            "document.querySelector('#result .claim')?.textContent === wanted", claim.strip()
-        )
+        shown = "document.querySelector('#result .claim')?.textContent"
+        self._wait(f"{shown} === wanted", claim.strip())
 
     def picture(self, path: Path) -> None:
+        """Checks the claim that is the picture's name."""
         self._upload("#given", path)
         self.type_claim(path.stem)
         self.send(path.stem)
 
     def add(self, path: Path) -> None:
+        """Adds a file to the library."""
         self.page.get_by_role("tab", name="Library").click()
         self._upload("#uploads", path)
         self.page.get_by_role("button", name="Add to the library").click()
         self._wait_for_text("1 document added")
 
     def article(self, path: Path) -> None:
+        """Checks the claims of an article."""
         self.page.get_by_role("tab", name="Article").click()
         self.page.get_by_label("Draft, speech or address").fill(path.read_text())
         self.page.get_by_role("button", name="Find and check").click()
         self._wait_for_text("A sentence without a verdict was not checked")
 
     def sheet(self, path: Path) -> None:
+        """Checks a sheet of claims."""
         self.page.get_by_role("tab", name="Sheet").click()
         self._upload("#claims-sheet", path)
         self.page.get_by_role("button", name="Check every row").click()
@@ -105,30 +122,21 @@ class Page:
 
 @contextmanager
 def through_the_api(home: Path) -> Iterator[Api]:
-    with desk_server(home) as (address, _), _loaded(address, home) as api:
+    """Serves a data folder, and gives its API once the models have loaded."""
+    with desk_server(home) as (address, _), httpx.Client(trust_env=False) as client:
+        client.base_url, client.timeout = f"{address}/api", PATIENCE_SECONDS
+        client.headers["Authorization"] = f"Bearer {Secret(home).read()}"
+        (api := Api(client)).check("The models have loaded.")
         yield api
 
 
 @contextmanager
 def on_the_page(home: Path) -> Iterator[Page]:
-    with (
-        desk_server(home) as (address, _),
-        _loaded(address, home),
-        sync_api.sync_playwright() as driver,
-    ):
+    """Serves a data folder, and gives its page in Chromium once the models have loaded."""
+    with through_the_api(home) as api, sync_api.sync_playwright() as driver:
         program = next(filter(None, map(shutil.which, BROWSERS)), None)
         tab = driver.chromium.launch(executable_path=program).new_page()
         tab.set_default_timeout(1000 * PATIENCE_SECONDS)
-        tab.goto(f"{address}/?token={Secret(home).read()}")
+        tab.goto(str(api.client.base_url.join(f"/?token={Secret(home).read()}")))
         (page := Page(tab)).open()
         yield page
-
-
-@contextmanager
-def _loaded(address: str, home: Path) -> Iterator[Api]:
-    token = {"Authorization": f"Bearer {Secret(home).read()}"}
-    with httpx.Client(
-        base_url=f"{address}/api", headers=token, timeout=PATIENCE_SECONDS, trust_env=False
-    ) as client:
-        (api := Api(client)).check("The models have loaded.")
-        yield api

@@ -2,9 +2,6 @@
 
 import csv
 import io
-import os
-import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -12,26 +9,29 @@ from pathlib import Path
 
 import docx
 import openpyxl
-import typer
 from matplotlib import rc_context
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
-from benchmarks.common import Table, print_table, seconds_of
+from benchmarks.common import (
+    Table,
+    open_desk,
+    print_table,
+    run_with_models,
+    seconds_of,
+    try_factdesk,
+)
 from benchmarks.oversized import OVERSIZED, cap_memory
 from benchmarks.screenshots import post, saved
-from benchmarks.servers import PROGRAMS
-from engine.environment import set_up_libraries
-from engine.readers.documents import read_file
-from engine.readers.files import File
-from engine.settings import Settings
-from engine.text.passages import split_document
-from engine.types import Claim, Document
+from benchmarks.servers import scratch_folder
+from engine.domain.claims import Claim
+from engine.domain.documents import Document
+from engine.ingest.documents import read_file
+from engine.ingest.files import File
+from engine.language.passages import split_document
 from storage.accounts import OWNER
 from training.generate.world import World
-from ui.desk import Desk
-from ui.work.articles import check_article, read_article
-from ui.work.intake import add_documents
+from ui.services.bundle import Services
 
 PATIENCE_SECONDS, LINES_A_PAGE = 20, 40
 READINGS = 3  # They are quick and nothing of them is cached, so the best of several is taken.
@@ -40,19 +40,14 @@ Lines = Sequence[str]
 
 
 def refusals(work: Path) -> Table:
+    """For each oversized input, whether the command refused it and how long that took."""
     table = {}
     for case in OVERSIZED:
         case.write(path := work / case.name)
         started = time.perf_counter()
-        done = subprocess.run(
-            [PROGRAMS / "factdesk", *case.command, path],
-            env=os.environ | {"FACTDESK_HOME": str(work / "refusing")},
-            preexec_fn=cap_memory,
-            timeout=PATIENCE_SECONDS,
-            capture_output=True,
-            text=True,
-        )
-        is_refused = done.returncode == 2 and case.refusal in done.stderr
+        line = [*case.command, path]
+        done = try_factdesk(work / "home", *line, preexec_fn=cap_memory, timeout=PATIENCE_SECONDS)
+        is_refused = done.returncode == 2 and case.refusal in done.stderr.decode()
         table[case.name] = {"refused": is_refused, "seconds": time.perf_counter() - started}
     return table
 
@@ -107,28 +102,30 @@ WRITERS: dict[str, Callable[[Lines, io.BytesIO], object]] = {
 
 
 def reading(suffix: str, lines: Lines) -> Work:
-    """Up to its passages, since embedding them would hide the rest."""
+    """The work of parsing such a file into passages. Embedding them would hide the rest."""
     WRITERS[suffix](lines, data := io.BytesIO())
     file = File(f"file{suffix}", data.getvalue())
-    return lambda: split_document(read_file(file, "id", None).documents[0])
+    return lambda: split_document(read_file(file, "id").documents[0])
 
 
-def growth(desk: Desk) -> Table:
-    world = World(0)
+def growth(desk: Services) -> Table:
+    """The time of each kind of work at a usual size, and at ten times that."""
+    world, check = World(0), desk.checks.check
 
     def adding(lines: Lines) -> Work:
-        return partial(add_documents, desk, [Document(id=str(len(lines)), text=" ".join(lines))])
+        document = Document.plain(" ".join(lines), id=str(len(lines)))
+        return partial(desk.library.add_documents, [document])
 
     def evidence(lines: Lines) -> Work:
-        return partial(desk.check, Claim(lines[0], (Document(id="given", text=" ".join(lines)),)))
+        return partial(check, Claim(lines[0], (Document.plain(" ".join(lines), id="given"),)))
 
     def article(lines: Lines) -> Work:
         text = " ".join(lines)
-        return lambda: list(check_article(desk, read_article(desk, text, "", None), OWNER))
+        return lambda: list(desk.articles.check(desk.articles.read(text, "", ""), OWNER))
 
     def picture(lines: Lines) -> Work:
         image = post().resize([round(side * len(lines) ** 0.5) for side in post().size])
-        return partial(desk.check, Claim(lines[0], pictures=(saved(image),)))
+        return partial(check, Claim(lines[0], pictures=(saved(image),)))
 
     kinds: dict[str, tuple[Callable[[Lines], Work], int]] = {
         **{f"reading {suffix}": (partial(reading, suffix), 2000) for suffix in WRITERS},
@@ -149,12 +146,11 @@ def growth(desk: Desk) -> Table:
 
 def main() -> None:
     """A size is in sentences, and a picture's in screenshots of 0.38 million pixels."""
-    with tempfile.TemporaryDirectory() as scratch:
-        print_table(("refused", "seconds"), refusals(Path(scratch)))
-        desk = Desk(Settings(home=Path(scratch) / "home"))
+    with scratch_folder() as scratch:
+        print_table(("refused", "seconds"), refusals(scratch))
+        desk = open_desk(scratch / "growing")
         print_table(("size", "seconds", "at ten times", "ratio"), growth(desk))
 
 
 if __name__ == "__main__":
-    set_up_libraries()
-    typer.run(main)
+    run_with_models(main)

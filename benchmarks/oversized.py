@@ -13,26 +13,29 @@ import openpyxl
 import pypdfium2
 from PIL import Image
 
-from benchmarks.screenshots import saved
-
 MEMORY_CAP = 1_500_000_000
 CLAIM, SHEET = "The dock has nine cranes.", "xl/worksheets/sheet1.xml"
+Write = Callable[[Path], object]
 
 
 class Oversized(NamedTuple):
-    """`refusal` is a part of the sentence that must come. The file's name ends the command."""
+    """A file that a command must refuse. Its name ends the command.
+
+    `refusal` is a part of the sentence that must come.
+    """
 
     command: list[str]
     name: str
-    write: Callable[[Path], object]
+    write: Write
     refusal: str
 
 
 def cap_memory() -> None:
+    """Limits this process's memory, so that a refusal that comes too late fails."""
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
 
 
-def _empty(size: int) -> Callable[[Path], None]:
+def _empty(size: int) -> Write:
     def write(path: Path) -> None:
         path.touch()
         os.truncate(path, size)
@@ -40,7 +43,7 @@ def _empty(size: int) -> Callable[[Path], None]:
     return write
 
 
-def _office(parts: Callable[[], Mapping[str, bytes]]) -> Callable[[Path], None]:
+def _office(parts: Callable[[], Mapping[str, bytes]]) -> Write:
     """A blank Word or Excel file, with some of its parts replaced."""
 
     def write(path: Path) -> None:
@@ -55,7 +58,7 @@ def _office(parts: Callable[[], Mapping[str, bytes]]) -> Callable[[Path], None]:
     return write
 
 
-def _sheet(rows: bytes, times: int = 1, rest: bytes = b"") -> Callable[[Path], None]:
+def _sheet(rows: bytes, times: int = 1, rest: bytes = b"") -> Write:
     opening = b'<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'
     whole = opening + b"<sheetData>%b</sheetData>%b</worksheet>"
     return _office(lambda: {SHEET: whole % (rows * times, rest)})
@@ -72,46 +75,36 @@ def _square(path: Path) -> None:
     Image.new("1", (11_000, 11_000)).save(path)
 
 
-def _tiff(*sides: int) -> Callable[[Path], object]:
+def _tiff(*sides: int) -> Write:
     def write(path: Path) -> None:
         first, *rest = (Image.new("1", (side, side)) for side in sides)
-        options = {"save_all": True, "append_images": rest, "compression": "group4"}
-        path.write_bytes(saved(first, path.name, **options).data)
+        first.save(path, save_all=True, append_images=rest, compression="group4")
 
     return write
 
 
-def _text(count: int) -> Callable[[Path], object]:
+def _text(count: int) -> Write:
     return lambda path: path.write_text(f"{CLAIM}\n" * count)
 
 
+def _zeros(part: str) -> Write:
+    return _office(lambda: {part: bytes(210_000_000)})
+
+
 ADD, IMAGE = ["add"], ["check", CLAIM, "--image"]
+TEN_CELLS = b"<row>%b</row>" % (b"<c><v>1</v></c>" * 10)
+FAR_CELL = b'<row r="900000"><c r="XFD900000"><v>1</v></c></row>'
+VAST_MERGE = b'<mergeCells><mergeCell ref="A1:XFD900000"/></mergeCells>'
 OVERSIZED = [
     Oversized(["check", CLAIM, "--file"], "evidence.txt", _text(40_000), "limit is 1,000,000"),
     Oversized(["article"], "article.txt", _text(20_000), "limit of 500,000"),
     Oversized(ADD, "huge.txt", _empty(500_000_001), "limit of 500 MB"),
     Oversized(ADD, "pages.pdf", _pdf, "limit of 5,000 pages"),
-    Oversized(
-        ADD, "packed.docx", _office(lambda: {"word/document.xml": bytes(210_000_000)}), "200 MB"
-    ),
-    Oversized(
-        ADD, "pictured.xlsx", _office(lambda: {"xl/media/1.png": bytes(210_000_000)}), "200 MB"
-    ),
-    Oversized(
-        ADD,
-        "cells.xlsx",
-        _sheet(b"<row>%b</row>" % (b"<c><v>1</v></c>" * 10), 500_001),
-        "5 million",
-    ),
-    Oversized(
-        ADD, "far.xlsx", _sheet(b'<row r="900000"><c r="XFD900000"><v>1</v></c></row>'), "5 million"
-    ),
-    Oversized(
-        ADD,
-        "merged.xlsx",
-        _sheet(b"", rest=b'<mergeCells><mergeCell ref="A1:XFD900000"/></mergeCells>'),
-        "5 million",
-    ),
+    Oversized(ADD, "packed.docx", _zeros("word/document.xml"), "200 MB"),
+    Oversized(ADD, "pictured.xlsx", _zeros("xl/media/1.png"), "200 MB"),
+    Oversized(ADD, "cells.xlsx", _sheet(TEN_CELLS, 500_001), "5 million"),
+    Oversized(ADD, "far.xlsx", _sheet(FAR_CELL), "5 million"),
+    Oversized(ADD, "merged.xlsx", _sheet(b"", rest=VAST_MERGE), "5 million"),
     Oversized(IMAGE, "heavy.png", _empty(100_000_001), "limit of 100 MB"),
     Oversized(IMAGE, "wide.png", _square, "120 million pixels"),
     Oversized(IMAGE, "pages.tif", _tiff(*[8] * 501), "limit of 500 pages"),

@@ -3,47 +3,43 @@
 import io
 import random
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 
-import typer
 from PIL import Image, ImageOps
 
-from benchmarks.common import Row, batch, factdesk, print_figures, right
-from engine.environment import set_up_libraries
+from benchmarks.common import Row, batch, factdesk, open_desk, print_figures, run_with_models
+from benchmarks.servers import scratch_folder
+from engine.domain.pictures import Origin, PictureAnalysis
 from engine.pictures.copies import find_copies
-from engine.pictures.eyes import Look
 from engine.pictures.opening import preview
-from engine.pictures.picture import Origin
-from engine.settings import Settings
 from training.data.examples import read_rows
 from training.evaluation.scores import score
 from training.generate.world import World
-from ui.desk import Desk
 
 Figures = Iterator[tuple[str, object]]
 
 
 def rows_of(folder: Path) -> list[Row]:
+    """A set's dev rows, with the full paths of their pictures."""
     rows = read_rows(folder / "dev.jsonl")
-    return [
-        row | {"images": [str((folder / one).resolve()) for one in row["images"]]} for row in rows
-    ]
+    for row in rows:
+        row["images"] = [str((folder / name).resolve()) for name in row["images"]]
+    return rows
 
 
-def looked_at(home: Path, rows: list[Row]) -> list[Row]:
-    results = batch(
-        home, [{"claim": "It was so in 2024.", "images": row["images"]} for row in rows]
-    )
-    return [result["pictures"][0] for result in results]
+def analysed(home: Path, rows: list[Row]) -> list[Row]:
+    """What a check says of each row's first picture."""
+    asked = [{"claim": "It was so in 2024.", "images": row["images"]} for row in rows]
+    return [result["pictures"][0] for result in batch(home, asked)]
 
 
 def formats(data: Path, home: Path) -> Figures:
+    """How many formats open, and where the metadata that is read differs from the set's."""
     rows = rows_of(data / "image-formats")
-    yield "formats opened", f"{len(seen := looked_at(home, rows))} of {len(rows)}"
+    yield "formats opened", f"{len(seen := analysed(home, rows))} of {len(rows)}"
     for row, picture in zip(rows, seen, strict=True):
         origin = picture["origin"]
         taken = origin["taken"] and origin["taken"].replace("-", ":").replace("T", " ")
@@ -56,22 +52,21 @@ def formats(data: Path, home: Path) -> Figures:
 
 
 def ocr(data: Path, home: Path) -> Figures:
+    """The share of each picture's words that OCR finds."""
+
     def words(text: str) -> Counter[str]:
         return Counter(re.findall(r"\w+", text.lower()))
 
     rows = rows_of(data / "ocr")
     wanted = [words(row["evidence"][0]["text"]) for row in rows]
-    found = [
-        own & words(one["text"]) for own, one in zip(wanted, looked_at(home, rows), strict=True)
-    ]
-    yield "OCR, words found", sum(map(Counter.total, found)) / sum(map(Counter.total, wanted))
-    yield (
-        "OCR, mean of the pictures",
-        fmean(a.total() / b.total() for a, b in zip(found, wanted, strict=True)),
-    )
+    read = [words(picture["text"]) for picture in analysed(home, rows)]
+    shares = [(true & got).total() / true.total() for true, got in zip(wanted, read, strict=True)]
+    yield "OCR, words found", fmean(shares, weights=[true.total() for true in wanted])
+    yield "OCR, mean of the pictures", fmean(shares)
 
 
 def photos(data: Path, home: Path) -> Figures:
+    """Accuracy on photos, and how often another photo or an invented detail is supported."""
     rows, world = sorted(rows_of(data / "e-snli-ve"), key=lambda row: row["group"]), World(0)
     groups = list(dict.fromkeys(row["images"][0] for row in rows))
     swapped = [row | {"images": [groups[groups.index(row["images"][0]) - 1]]} for row in rows]
@@ -82,29 +77,27 @@ def photos(data: Path, home: Path) -> Figures:
         for row, detail in zip(true, details, strict=True)
     ]
     results, count = batch(home, [*rows, *swapped, *placed]), len(rows)
-    own, other, invented = (
-        sum(one["verdict"] == "supported" for one in some)
-        for some in (results[:count], results[count : 2 * count], results[2 * count :])
-    )
-    yield "e-snli-ve, accuracy", right(rows, results[:count])
-    yield "e-snli-ve, sure_wrong", score(rows, results[:count]).figures["sure_wrong"]
-    yield (
-        "supported, with the right photo and with another",
-        f"{own} and {other}, a fall of {1 - other / own:.0%}",
-    )
+    supported = [result["verdict"] == "supported" for result in results]
+    right, other = sum(supported[:count]), sum(supported[count : 2 * count])
+    figures = score(rows, results[:count]).figures
+    yield from ((f"e-snli-ve, {name}", figures[name]) for name in ("accuracy", "sure_wrong"))
+    fall = f"{right} and {other}, a fall of {1 - other / right:.0%}"
+    yield "supported, with the right photo and with another", fall
+    invented = sum(supported[2 * count :])
     yield "supported, with an invented place and date", f"{invented} of {len(placed)}"
 
 
 def charts(data: Path, home: Path) -> Figures:
+    """How often a claim about a chart is decided, and how often the check says it cannot be."""
     results = batch(home, rows := rows_of(data / "chartcheck"))
     figures = score(rows, results).figures
     yield from ((f"chartcheck, {name}", figures[name]) for name in ("sure_wrong", "decided"))
-    says_so = [any("cannot read values" in note for note in one["notes"]) for one in results]
+    says_so = ["cannot read values" in " ".join(result["notes"]) for result in results]
     yield "chartcheck, says that it cannot read the chart", fmean(says_so)
 
 
 def altered(image: Image.Image, chooser: random.Random) -> Image.Image:
-    """Cropped by up to 8% a side, scaled to 35% or more, mirrored or not, and saved badly."""
+    """A copy cropped by up to 8% a side, scaled to 35% or more, maybe mirrored, saved badly."""
     left, top, right, bottom = (chooser.uniform(0, 0.08) * side for side in image.size * 2)
     image = image.convert("RGB").crop((left, top, image.width - right, image.height - bottom))
     image = ImageOps.scale(image, chooser.uniform(0.35, 1.2))
@@ -114,25 +107,27 @@ def altered(image: Image.Image, chooser: random.Random) -> Image.Image:
 
 
 def reuse(data: Path, home: Path) -> Figures:
+    """How many altered copies are matched with their originals in the library."""
     paths = sorted((data / "e-snli-ve" / "images").iterdir())
     factdesk(home, "add", *paths)
-    desk, chooser, found, false = Desk(Settings(home=home)), random.Random(1), 0, 0
+    checks, chooser, found, false = open_desk(home).checks, random.Random(1), 0, 0
     for path in paths:
         image = altered(Image.open(path), chooser)
-        look = Look("", "photo", (), Origin(), 1, desk.models.eyes.vit.see(image), preview(image))
-        names = [copy.source.name for copy in find_copies(look, desk.library)]
+        vector = checks.models.analyzer.vit.see(image)
+        analysis = PictureAnalysis("", "photo", (), Origin(), 1, vector, preview(image))
+        names = [copy.source.name for copy in find_copies(analysis, checks.library)]
         found, false = found + (path.name in names), false + len(set(names) - {path.name})
     yield "altered copies found", f"{found} of {len(paths)}"
     yield "false matches", false
 
 
 def main(data: Path, only: str = "") -> None:
+    """DATA holds the sets. --only lists some of formats, ocr, photos, charts and reuse."""
     for measure in (formats, ocr, photos, charts, reuse):
         if not only or measure.__name__ in only.split(","):
-            with tempfile.TemporaryDirectory() as home:
-                print_figures(dict(measure(data, Path(home))))
+            with scratch_folder() as home:
+                print_figures(dict(measure(data, home)))
 
 
 if __name__ == "__main__":
-    set_up_libraries()
-    typer.run(main)
+    run_with_models(main)

@@ -5,18 +5,20 @@ import io
 from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
 
-from engine.pictures.picture import Picture
+from engine.domain.pictures import Picture
 
 NOTICE = "From 1 March, bus fares will rise to 3.20\nfor a single ticket."
 
 
 def saved(image: Image.Image, name: str = "picture.png", **options: object) -> Picture:
+    """The image as a picture file, in the format that its name gives."""
     data = io.BytesIO()
     image.save(data, Image.registered_extensions()["." + name.rpartition(".")[2]], **options)
     return Picture(name, data.getvalue())
 
 
 def post(text: str = NOTICE, dark: bool = False) -> Image.Image:
+    """Draws a post with this text, in a light or a dark theme."""
     paper, ink = ("#15202b", "#f0f0f0") if dark else ("white", "#111111")
     image = Image.new("RGB", (900, 420), paper)
     draw, face = ImageDraw.Draw(image), font_manager.findfont("DejaVu Sans")

@@ -20,17 +20,30 @@ import psutil
 from run import MEDIAWIKI, POSTGRESQL
 
 PROGRAMS = Path(sys.executable).parent
+FACTDESK = PROGRAMS / "factdesk"
 QUIETLY: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Gives an empty folder, and deletes it at the end."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+def _run(*command: object, **options: Any) -> None:
+    subprocess.run([*map(str, command)], check=True, stdout=subprocess.DEVNULL, **options)
+
+
 def free_port() -> int:
+    """A port on loopback that nothing listens on."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
 
 
 @contextmanager
 def running(command: Sequence[object], port: int, **options: Any) -> Iterator[psutil.Popen]:
-    """From when it listens on the port. At the end it is stopped, with all that it started."""
+    """Starts a server, waits until it listens, and at the end stops it and its children."""
     server = psutil.Popen([*map(str, command)], **QUIETLY | options)
     try:
         deadline = time.monotonic() + 120
@@ -52,7 +65,8 @@ def running(command: Sequence[object], port: int, **options: Any) -> Iterator[ps
 
 @contextmanager
 def desk_server(home: Path, **settings: str) -> Iterator[tuple[str, psutil.Popen]]:
-    command = [PROGRAMS / "factdesk", "serve", "--no-browser", "--port", port := free_port()]
+    """Runs `factdesk serve` on a data folder, and gives its address and its process."""
+    command = [FACTDESK, "serve", "--no-browser", "--port", port := free_port()]
     environment = os.environ | {"FACTDESK_HOME": str(home)} | settings
     with running(command, port, env=environment, stderr=None) as server:
         yield f"http://127.0.0.1:{port}", server
@@ -60,16 +74,13 @@ def desk_server(home: Path, **settings: str) -> Iterator[tuple[str, psutil.Popen
 
 @contextmanager
 def mediawiki(pages: Mapping[str, str]) -> Iterator[str]:
-    """Debian's, on SQLite. Gives the address of its api.php."""
-    with tempfile.TemporaryDirectory() as scratch:
-        folder, address = Path(scratch), f"http://127.0.0.1:{(port := free_port())}"
+    """Runs Debian's MediaWiki on SQLite with these pages, and gives its api.php's address."""
+    with scratch_folder() as folder:
+        address = f"http://127.0.0.1:{(port := free_port())}"
         environment = os.environ | {"MW_CONFIG_FILE": str(folder / "LocalSettings.php")}
 
         def maintain(script: str, *arguments: object) -> None:
-            command = ["php", MEDIAWIKI / "maintenance" / f"{script}.php", *arguments]
-            subprocess.run(
-                [*map(str, command)], env=environment, check=True, stdout=subprocess.DEVNULL
-            )
+            _run("php", MEDIAWIKI / "maintenance" / f"{script}.php", *arguments, env=environment)
 
         maintain(
             "install", "--dbtype=sqlite", f"--dbpath={folder}", f"--confpath={folder}",
@@ -92,14 +103,14 @@ def mediawiki(pages: Mapping[str, str]) -> Iterator[str]:
 
 @contextmanager
 def postgresql() -> Iterator[str]:
-    """Gives its address, without a database's name. It refuses to run as root."""
+    """Runs PostgreSQL, and gives its address without a database's name."""
     programs, port = max(POSTGRESQL.glob("*/bin")), free_port()
-    user = "nobody" if os.geteuid() == 0 else None
+    user = "nobody" if os.geteuid() == 0 else None  # It refuses to run as root.
     with tempfile.TemporaryDirectory() as folder:
         if user:
             shutil.chown(folder, user)
         start = [programs / "initdb", "-D", folder, "-U", "desk", "-A", "trust", "-E", "UTF8", "-N"]
-        subprocess.run([*map(str, start)], user=user, cwd=folder, check=True, **QUIETLY)
+        _run(*start, user=user, cwd=folder)
         command = [programs / "postgres", "-D", folder, "-p", port, "-k", folder, "-h", "127.0.0.1"]
         with running(command, port, user=user, cwd=folder):
             ready = [str(programs / "pg_isready"), "-h", "127.0.0.1", "-p", str(port)]
@@ -110,6 +121,7 @@ def postgresql() -> Iterator[str]:
 
 @contextmanager
 def chroma_server() -> Iterator[str]:
+    """Runs a Chroma server, and gives its address."""
     with tempfile.TemporaryDirectory() as folder:
         command = [PROGRAMS / "chroma", "run", "--path", folder, "--host", "127.0.0.1"]
         with running([*command, "--port", port := free_port()], port, cwd=folder):
@@ -127,17 +139,18 @@ RAY_ON_LOOPBACK = {
 
 @contextmanager
 def ray_cluster(workers: int) -> Iterator[tuple[str, psutil.Popen]]:
+    """Runs a Ray cluster of one node, and gives its address and its process."""
     from huggingface_hub.constants import HF_HUB_CACHE
 
     with tempfile.TemporaryDirectory() as folder:
         # Unless it finds this file, Ray asks a cloud's metadata address about the machine.
         (Path(folder) / "ray_bootstrap_config.yaml").write_text("{}")
-        own = {"HOME": folder, "HF_HUB_CACHE": HF_HUB_CACHE}
+        homes = {"HOME": folder, "HF_HUB_CACHE": HF_HUB_CACHE}
         command = [
             PROGRAMS / "ray", "start", "--head", "--block", "--include-dashboard=false",
             "--disable-usage-stats", "--node-ip-address=127.0.0.1", f"--num-cpus={workers}",
             f"--port={(port := free_port())}", f"--temp-dir={folder}",
             "--object-store-memory=200000000",
         ]  # fmt: skip
-        with running(command, port, env=os.environ | RAY_ON_LOOPBACK | own) as head:
+        with running(command, port, env=os.environ | RAY_ON_LOOPBACK | homes) as head:
             yield f"127.0.0.1:{port}", head

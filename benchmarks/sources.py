@@ -1,39 +1,30 @@
 """Measures the finding of checkable sentences and earlier fact-checks, and a wiki as the source."""
 
-import tempfile
 from pathlib import Path
 
 import typer
+from sklearn.metrics import f1_score
 
-from benchmarks.common import (
-    batch,
-    factdesk,
-    print_figures,
-    right,
-    sample,
-    without_evidence,
-)
-from benchmarks.servers import mediawiki
-from engine.articles.sentences import sort_sentences
-from engine.settings import Settings
+from benchmarks.common import accuracy, batch, factdesk, print_figures, sample, without_evidence
+from benchmarks.servers import mediawiki, scratch_folder
+from engine.decompose.articles import sort_sentences
+from engine.domain.settings import Settings
+from engine.loading import Models
 from training.data.examples import read_rows
 from training.evaluation.scores import score
-from ui.models import Models
 
 
 def sentences(data: Path, work: Path, most: int) -> dict[str, object]:
+    """F1 of telling the sentences that are worth checking from the rest."""
     rows, settings = read_rows(data / "claimbuster" / "dev.jsonl"), Settings()
     embedder = Models(settings).embedder()
-    picked = [
-        any(one.kind == "claim" for one in sort_sentences(row["claim"], embedder, settings.weights))
-        for row in rows
-    ]
-    worthy = [row["checkworthy"] for row in rows]
-    hits = sum(one and other for one, other in zip(picked, worthy, strict=True))
-    return {"claimbuster, F1": 2 * hits / (sum(picked) + sum(worthy))}
+    articles = (sort_sentences(row["claim"], embedder, settings.weights) for row in rows)
+    picked = [any(sentence.kind == "claim" for sentence in article) for article in articles]
+    return {"claimbuster, F1": f1_score([row["checkworthy"] for row in rows], picked)}
 
 
 def earlier(data: Path, work: Path, most: int) -> dict[str, object]:
+    """How well earlier fact-checks of a claim are found in the library."""
     rows = read_rows(data / "earlier-checks" / "dev.jsonl")
     factdesk(work / "home", "add", data / "earlier-checks" / "corpus.jsonl")
     figures = score(rows, batch(work / "home", without_evidence(rows))).figures
@@ -41,24 +32,27 @@ def earlier(data: Path, work: Path, most: int) -> dict[str, object]:
 
 
 def wiki(data: Path, work: Path, most: int) -> dict[str, object]:
+    """Accuracy with one corpus as the library, and with the same as a wiki on loopback."""
     rows, corpus = sample(data / "fool-me-twice", most), data / "fool-me-twice" / "corpus.jsonl"
     factdesk(work / "library", "add", corpus)
-    figures: dict[str, object] = {"pages": len(pages := read_rows(corpus))}
-    figures["fool-me-twice from the library"] = right(
-        rows, batch(work / "library", without_evidence(rows))
-    )
+    pages, asked = read_rows(corpus), without_evidence(rows)
     with mediawiki({page["title"]: page["text"] for page in pages}) as api:
         factdesk(work / "empty", "sources", "on", "wiki", "--url", api)
-        results = batch(work / "empty", without_evidence(rows))
-    figures["fool-me-twice from the wiki"] = right(rows, results)
-    return figures | {"median_s, from the wiki": score(rows, results).figures["median_s"]}
+        online = score(rows, batch(work / "empty", asked)).figures
+    return {
+        "pages": len(pages),
+        "fool-me-twice from the library": accuracy(rows, batch(work / "library", asked)),
+        "fool-me-twice from the wiki": online["accuracy"],
+        "median_s, from the wiki": online["median_s"],
+    }
 
 
 def main(data: Path, most: int = 200, only: str = "") -> None:
+    """DATA holds the sets. --only lists some of sentences, earlier and wiki."""
     for measure in (sentences, earlier, wiki):
         if not only or measure.__name__ in only.split(","):
-            with tempfile.TemporaryDirectory() as work:
-                print_figures(measure(data, Path(work), most))
+            with scratch_folder() as work:
+                print_figures(measure(data, work, most))
 
 
 if __name__ == "__main__":

@@ -5,13 +5,14 @@ import hashlib
 import re
 import secrets
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from sqlalchemy import Connection, delete, insert, or_, select, update
 
-from engine.errors import FactdeskError
+from engine.domain.errors import FactdeskError
 from storage.database import Database
 from storage.packing import stored_time
 from storage.tables import accounts, tokens
@@ -24,10 +25,13 @@ NAME = re.compile(r"[\w.@-]{1,64}")
 
 @dataclass(frozen=True)
 class Person:
+    """Whoever is signed in, with their role."""
+
     name: str
     is_admin: bool
 
     def require_admin(self) -> None:
+        """Refuses anyone who is not an admin."""
         if not self.is_admin:
             raise FactdeskError("Only an admin may do that.", "forbidden")
 
@@ -37,14 +41,16 @@ OWNER = Person("", is_admin=True)
 
 
 class Accounts:
+    """The accounts, and the tokens that browsers and API clients hold."""
+
     def __init__(self, database: Database) -> None:
         self._database, self._hasher = database, PasswordHasher()
         self._hashing = threading.Semaphore(2)  # Each hash takes 64 MB.
 
     def all(self) -> list[Person]:
-        with self._database.transaction() as connection:
-            rows = connection.execute(select(accounts).order_by(accounts.c.name))
-            return [Person(row.name, row.is_admin) for row in rows]
+        """Returns everyone who has an account, by name."""
+        rows = self._database.fetch(select(accounts).order_by(accounts.c.name))
+        return [Person(row.name, row.is_admin) for row in rows]
 
     def put(self, name: str, password: str, *, is_admin: bool | None = None) -> Person:
         """Makes the account, or sets its password anew and ends its tokens.
@@ -57,8 +63,8 @@ class Accounts:
             raise FactdeskError(f"A password needs {SHORTEST_PASSWORD} characters or more.")
         row = {"name": name.lower(), "attempts": 0, "password_hash": self._hasher.hash(password)}
         with self._database.transaction(writes=True) as connection:
-            own = delete(accounts).where(accounts.c.name == name.lower())
-            was_admin = bool(connection.scalar(own.returning(accounts.c.is_admin)))
+            removal = delete(accounts).where(accounts.c.name == name.lower())
+            was_admin = bool(connection.scalar(removal.returning(accounts.c.is_admin)))
             person = Person(name.lower(), was_admin if is_admin is None else is_admin)
             connection.execute(insert(accounts), row | {"is_admin": person.is_admin})
             if was_admin:
@@ -66,39 +72,33 @@ class Accounts:
         return person
 
     def remove(self, name: str) -> None:
+        """Deletes an account and its tokens, unless that leaves the others without an admin."""
         with self._database.transaction(writes=True) as connection:
-            own = delete(accounts).where(accounts.c.name == _known(connection, name))
-            if connection.scalar(own.returning(accounts.c.is_admin)):
+            removal = delete(accounts).where(accounts.c.name == _known(connection, name))
+            if connection.scalar(removal.returning(accounts.c.is_admin)):
                 _require_an_admin(connection, name)
 
     def sign_in(self, name: str, password: str) -> str:
-        """A token for the browser. The attempt is counted first, so that many at once count too."""
-        own, moment = accounts.c.name == name.lower(), stored_time()
+        """Returns a token for the browser. An attempt counts first, so many at once count too."""
+        named, moment, stored_hash = accounts.c.name == name.lower(), stored_time(), None
         with self._database.transaction(writes=True) as connection:
-            row = (
-                connection.execute(select(accounts).where(own)).first()
-                if NAME.fullmatch(name)
-                else None
-            )
-            recent = (
-                row.attempts
-                if row and row.attempts and row.attempted_at > moment - LOCKED_FOR
-                else 0
-            )
-            if row and recent < ATTEMPTS:
-                connection.execute(
-                    update(accounts).where(own).values(attempts=recent + 1, attempted_at=moment)
-                )
-        if not self._matches(row.password_hash if row and recent < ATTEMPTS else None, password):
+            wanted = select(accounts).where(named)
+            if NAME.fullmatch(name) and (row := connection.execute(wanted).first()):
+                is_recent = row.attempts and row.attempted_at > moment - LOCKED_FOR
+                if (attempts := row.attempts if is_recent else 0) < ATTEMPTS:
+                    counted = {"attempts": attempts + 1, "attempted_at": moment}
+                    connection.execute(update(accounts).where(named), counted)
+                    stored_hash = row.password_hash
+        if not self._matches(stored_hash, password):
             raise FactdeskError(
                 f"The name or password is wrong. After {ATTEMPTS} tries, wait 15 minutes.",
                 "forbidden",
             )
-        with self._database.transaction(writes=True) as connection:
-            connection.execute(update(accounts).where(own).values(attempts=0))
+        self._database.write(update(accounts).where(named).values(attempts=0))
         return self.new_token(name, moment + SESSION)
 
     def new_token(self, name: str, expires_at: dt.datetime | None = None) -> str:
+        """Makes a token for an account. It is returned once, and only its hash is stored."""
         token = secrets.token_urlsafe(32)
         with self._database.transaction(writes=True) as connection:
             row = {"digest": _digest(token), "account": _known(connection, name)}
@@ -106,27 +106,22 @@ class Accounts:
         return token
 
     def end_token(self, token: str) -> None:
-        with self._database.transaction(writes=True) as connection:
-            connection.execute(delete(tokens).where(tokens.c.digest == _digest(token)))
+        """Makes a token invalid."""
+        self._database.write(delete(tokens).where(tokens.c.digest == _digest(token)))
 
     def holder(self, token: str) -> Person | None:
+        """Returns whose token it is, or None if it is unknown or has expired."""
         is_live = or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > stored_time())
         wanted = select(accounts).join(tokens).where(tokens.c.digest == _digest(token), is_live)
-        with self._database.transaction() as connection:
-            row = connection.execute(wanted).first()
-        return Person(row.name, row.is_admin) if row else None
+        return next((Person(row.name, row.is_admin) for row in self._database.fetch(wanted)), None)
 
     def _matches(self, stored: str | None, password: str) -> bool:
         """An unknown or locked name takes as long as a known one, and so gives nothing away."""
-        with self._hashing:
-            try:
-                return (
-                    self._hasher.verify(stored, password)
-                    if stored
-                    else not self._hasher.hash(password)
-                )
-            except VerificationError:
-                return False
+        with self._hashing, suppress(VerificationError):
+            if stored:
+                return self._hasher.verify(stored, password)
+            self._hasher.hash(password)
+        return False
 
 
 def _require_an_admin(connection: Connection, name: str) -> None:

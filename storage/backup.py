@@ -6,7 +6,7 @@ from pathlib import Path, PureWindowsPath
 
 from sqlalchemy import Column, LargeBinary, MetaData, Table, Text, insert, inspect, select
 
-from engine.errors import FactdeskError
+from engine.domain.errors import FactdeskError
 from storage.copying import copy_data, copy_tables, stored_schema
 from storage.damage import check_pages, find_damage
 from storage.database import (

@@ -5,21 +5,11 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from typing import Any
 
-from sqlalchemy import (
-    JSON,
-    Connection,
-    MetaData,
-    Select,
-    Table,
-    delete,
-    func,
-    insert,
-    select,
-    update,
-)
+import sqlalchemy as sa
+from sqlalchemy import Connection, MetaData, Table
 from sqlalchemy.exc import IntegrityError
 
-from engine.errors import FactdeskError
+from engine.domain.errors import FactdeskError
 from storage.database import DamageError, Database, SqlDatabase, renew
 from storage.library.keywords import Keywords
 from storage.tables import accounts, checks, documents, files, metadata
@@ -33,10 +23,8 @@ def copy_data(source: SqlDatabase, target: Database, *, replace: bool = False) -
     """Gives the target the source's data, in one transaction. Both are in the newest format."""
     keywords = Keywords(target)
     with target.transaction(writes=True) as writing:
-        counts = (
-            select(func.count()).select_from(table) for table in (documents, checks, accounts)
-        )
-        if not replace and any(map(writing.scalar, counts)):
+        is_filled = (sa.select(table.select().exists()) for table in (documents, checks, accounts))
+        if not replace and any(map(writing.scalar, is_filled)):
             raise FactdeskError(f"{target.name} holds data already: give --replace to delete it.")
         copy_tables(source, writing, metadata)
         keywords.rebuild(writing)
@@ -46,7 +34,7 @@ def copy_data(source: SqlDatabase, target: Database, *, replace: bool = False) -
 def copy_tables(source: SqlDatabase, writing: Connection, schema: MetaData) -> None:
     """Replaces the rows of the schema's tables with the source's, as they were at one moment."""
     for table in reversed(schema.sorted_tables):
-        writing.execute(delete(table))
+        writing.execute(sa.delete(table))
     with closing(_steps(source, schema)) as steps:
         for write, table, rows in steps:
             try:
@@ -56,8 +44,10 @@ def copy_tables(source: SqlDatabase, writing: Connection, schema: MetaData) -> N
     if writing.dialect.name == "postgresql":
         for table in schema.sorted_tables:
             if (key := table.autoincrement_column) is not None:
-                sequence = func.pg_get_serial_sequence(table.name, key.name)
-                writing.execute(select(func.setval(sequence, func.coalesce(func.max(key), 1))))
+                sequence = sa.func.pg_get_serial_sequence(table.name, key.name)
+                writing.execute(
+                    sa.select(sa.func.setval(sequence, sa.func.coalesce(sa.func.max(key), 1)))
+                )
     renew(writing, "library")  # So that no vector index is taken for this data's.
 
 
@@ -67,8 +57,8 @@ def stored_schema(connection: Connection) -> MetaData:
     schema.reflect(connection, only=lambda name, _: name != "alembic_version")
     for table in schema.tables.values():
         for column in table.columns:
-            if isinstance(column.type, JSON):
-                column.type = JSON(none_as_null=bool(column.nullable))
+            if isinstance(column.type, sa.JSON):
+                column.type = sa.JSON(none_as_null=bool(column.nullable))
     return schema
 
 
@@ -80,17 +70,17 @@ def _steps(source: SqlDatabase, schema: MetaData) -> Generator[tuple[Write, Tabl
             links = [key.parent for key in table.foreign_keys if key.column.table is table]
             others = [column for column in table.columns if column not in set(links)]
             try:
-                for rows in _batches(reading, table, select(*others)):
+                for rows in _batches(reading, table, sa.select(*others)):
                     yield _insert, table, rows
                 for link in links:
-                    linked = select(*table.primary_key, link).where(link.is_not(None))
+                    linked = sa.select(*table.primary_key, link).where(link.is_not(None))
                     for rows in _batches(reading, table, linked):
                         yield _update, table, rows
             except (ValueError, TypeError) as error:  # From a date or JSON that cannot be parsed.
                 raise DamageError(source.name, f"one of its {table.name} is garbled") from error
 
 
-def _batches(reading: Connection, table: Table, query: Select[Any]) -> Iterator[list[Row]]:
+def _batches(reading: Connection, table: Table, query: sa.Select[Any]) -> Iterator[list[Row]]:
     step = 1 if table.name == files.name else ROWS_A_FETCH
     rows, size = list[Row](), 0
     with reading.execute(query.execution_options(yield_per=step)) as result:
@@ -106,10 +96,10 @@ def _batches(reading: Connection, table: Table, query: Select[Any]) -> Iterator[
 
 
 def _insert(writing: Connection, table: Table, rows: list[Row]) -> None:
-    writing.execute(insert(table), rows)
+    writing.execute(sa.insert(table), rows)
 
 
 def _update(writing: Connection, table: Table, rows: list[Row]) -> None:
     for row in rows:
         same = [key == row.pop(key.name) for key in table.primary_key]
-        writing.execute(update(table).where(*same).values(row))
+        writing.execute(sa.update(table).where(*same).values(row))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import inspect
 
-from engine.errors import FactdeskError
+from engine.domain.errors import FactdeskError
 from storage.database import DamageError, SqlDatabase, known_formats, open_sqlite, refuse_if_emptied
 from storage.library.keywords import TABLES
 from storage.tables import metadata
@@ -39,8 +39,8 @@ def find_damage(path: Path) -> Damage | None:
         except DamageError as error:
             return Damage(error.reason, in_data)
         except FactdeskError as error:
-            own_files = [path.parent, *path.parent.glob(f"{path.name}*")]
-            if "readonly" in str(error) and all(os.access(own, os.W_OK) for own in own_files):
+            written = [path.parent, *path.parent.glob(f"{path.name}*")]
+            if "readonly" in str(error) and all(os.access(file, os.W_OK) for file in written):
                 return Damage("its header forbids writing", in_data=True)
             raise
     return None
@@ -65,10 +65,8 @@ def drop_keyword_tables(path: Path) -> None:
         with database.transaction(writes=True) as connection:
             version = connection.exec_driver_sql("PRAGMA schema_version").scalar_one()
             connection.exec_driver_sql("PRAGMA writable_schema=ON")
-            for table in KEYWORD_TABLES:
-                connection.exec_driver_sql(
-                    "DELETE FROM sqlite_master WHERE instr(name, ?)", (table,)
-                )
+            names = [(table,) for table in KEYWORD_TABLES]
+            connection.exec_driver_sql("DELETE FROM sqlite_master WHERE instr(name, ?)", names)
             connection.exec_driver_sql(f"PRAGMA schema_version={version + 1}")
         database.close()  # A new connection reads the schema afresh.
         with database.connection() as connection:

@@ -2,16 +2,17 @@
 
 import sqlite3
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy import ColumnElement, Connection, Engine
+from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import ArgumentError, DatabaseError, DisconnectionError, IntegrityError
 from sqlalchemy.pool import ConnectionPoolEntry
 
-from engine.errors import FactdeskError
+from engine.domain.errors import FactdeskError
 from storage.scratch import delete_abandoned
 from storage.tables import state
 
@@ -54,7 +55,10 @@ class SqlDatabase:
 
     @contextmanager
     def transaction(self, *, writes: bool = False) -> Iterator[Connection]:
-        """Writers queue for one lock, so none fails and ids rise in the order of their commits."""
+        """Lends a connection inside one transaction.
+
+        Writers queue for one lock, so none fails and ids rise in the order of their commits.
+        """
         with self.connection() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
@@ -63,6 +67,24 @@ class SqlDatabase:
             else:
                 connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield connection
+
+    def fetch(self, query: sa.Executable) -> Sequence[Any]:
+        """Returns the rows of one query, read in a transaction of its own."""
+        with self.transaction() as connection:
+            return connection.execute(query).all()
+
+    def scalars(self, query: sa.Executable) -> list[Any]:
+        """Returns the first column of one query."""
+        return [row[0] for row in self.fetch(query)]
+
+    def scalar(self, query: sa.Executable) -> Any:
+        """Returns the first value of one query, or None if it has no rows."""
+        return next(iter(self.scalars(query)), None)
+
+    def write(self, statement: sa.Executable) -> None:
+        """Runs one change in a transaction of its own."""
+        with self.transaction(writes=True) as connection:
+            connection.execute(statement)
 
     def stored_format(self) -> str | None:
         """Returns the number of the last migration that ran, and refuses one that is unknown."""
@@ -130,8 +152,7 @@ class Database(SqlDatabase):
 
     def value(self, name: str) -> str:
         """Returns a value of the `state` table, or "" if there is none."""
-        with self.transaction() as connection:
-            return connection.scalar(sa.select(state.c.value).where(state.c.name == name)) or ""
+        return self.scalar(sa.select(state.c.value).where(state.c.name == name)) or ""
 
     def set_value(self, name: str, value: str) -> None:
         """Stores a value in the `state` table."""
@@ -175,12 +196,6 @@ def set_value(connection: Connection, name: str, value: str) -> None:
 def renew(connection: Connection, name: str) -> None:
     """Gives a value of the `state` table a new, random content."""
     set_value(connection, name, uuid.uuid4().hex)
-
-
-def has_words(folded: ColumnElement[str], query: str) -> ColumnElement[bool]:
-    """Every word of the query is somewhere in the text, which is in lower case already."""
-    wanted = query.casefold().split()
-    return sa.and_(sa.true(), *(folded.contains(word, autoescape=True) for word in wanted))
 
 
 def open_sqlite(path: Path) -> SqlDatabase:

@@ -5,34 +5,32 @@ from typing import Literal
 
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
-from engine.errors import FactdeskError
+from engine.domain.errors import FactdeskError
 from storage.database import Database
 from storage.tables import check_files, documents, files, replaced
 
 
 def keep(connection: Connection, digest: str, data: bytes, preview: bytes = b"") -> None:
     """Stores a file unless it is there. `preview` is a picture's copy without metadata."""
-    own = files.c.digest == digest
-    stored_preview = connection.scalar(select(func.length(files.c.preview)).where(own))
+    same = files.c.digest == digest
+    stored_preview = connection.scalar(select(func.length(files.c.preview)).where(same))
     if stored_preview is None:
         connection.execute(insert(files), {"digest": digest, "preview": preview, "original": data})
     elif preview and not stored_preview:
-        connection.execute(update(files).where(own).values(preview=preview))
+        connection.execute(update(files).where(same).values(preview=preview))
 
 
 def release(connection: Connection, digests: Collection[str]) -> None:
-    """Deletes those of them that no document, replaced version or trail has any more."""
+    """Deletes those files that no document, replaced version or trail has any more."""
     holders = (documents.c.original, replaced.c.original, check_files.c.digest)
     unused = [~exists().where(holder == files.c.digest) for holder in holders]
     connection.execute(delete(files).where(files.c.digest.in_(digests), *unused))
 
 
 def stored(database: Database, digest: str, form: Literal["preview", "original"]) -> bytes:
-    """A file's bytes, or a picture's preview."""
-    with database.transaction() as connection:
-        data = connection.scalar(select(files.c[form]).where(files.c.digest == digest))
-    if not data:
-        raise FactdeskError(
-            f"There is no such {'picture' if form == 'preview' else 'file'}.", "missing"
-        )
-    return bytes(data)
+    """Returns a file's bytes, or a picture's preview."""
+    if data := database.scalar(select(files.c[form]).where(files.c.digest == digest)):
+        return bytes(data)
+    raise FactdeskError(
+        f"There is no such {'picture' if form == 'preview' else 'file'}.", "missing"
+    )

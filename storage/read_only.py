@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from engine.errors import FactdeskError
+from engine.domain.errors import FactdeskError
 from storage.database import SqlDatabase, open_sqlite_uri
 
 VFS_WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"

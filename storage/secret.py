@@ -9,7 +9,7 @@ from filelock import FileLock
 
 
 class Secret:
-    """It lasts from one start to the next, so that links and API clients keep working."""
+    """Keeps the secret from one start to the next, so that links and API clients keep working."""
 
     def __init__(self, home: Path) -> None:
         self._path, self._lock = home / "secret", FileLock(home / "secret.lock", mode=0o600)
@@ -17,7 +17,7 @@ class Secret:
         self.cookie = f"factdesk-{hashlib.sha256(bytes(home.resolve())).hexdigest()[:8]}"
 
     def read(self) -> str:
-        """The secret, which is made on first use."""
+        """Returns the secret, which is made on first use."""
         if stored := self._stored():
             return stored
         with self._lock:
@@ -32,6 +32,7 @@ class Secret:
         return secret
 
     def matches(self, given: str) -> bool:
+        """Says whether this is the secret, in a time that gives nothing away."""
         return secrets.compare_digest(given.encode(errors="replace"), self.read().encode())
 
     def _stored(self) -> str:

@@ -2,20 +2,8 @@
 
 from typing import Any
 
-from sqlalchemy import (
-    JSON,
-    Boolean,
-    Column,
-    Date,
-    DateTime,
-    Float,
-    ForeignKey,
-    Integer,
-    LargeBinary,
-    MetaData,
-    Table,
-    Text,
-)
+import sqlalchemy as sa
+from sqlalchemy import Column, ForeignKey, Integer, LargeBinary, MetaData, Table, Text
 
 metadata = MetaData()
 
@@ -41,13 +29,13 @@ def _document_columns(*, index: bool) -> list[Column[Any]]:
         *_required(Text, "name", "collection", "origin", "parent", index=index),
         *_required(Text, "picture", "digest", "file_id", "original", index=True),
         *_required(Text, "part"),
-        Column("date", Date),
-        *_required(Boolean, "sample"),
+        Column("date", sa.Date),
+        *_required(sa.Boolean, "sample"),
         *_required(Integer, "version"),
-        *_required(DateTime, "added_at", index=index),
+        *_required(sa.DateTime, "added_at", index=index),
         Column("picture_vector", LargeBinary),
         *_required(Text, "text"),
-        *_required(JSON, "marks", "given"),
+        *_required(sa.JSON, "given", "blocks"),
     ]
 
 
@@ -65,7 +53,7 @@ replaced = Table(
     metadata,
     Column("number", Integer, primary_key=True),
     *_required(Text, "version_of", "id", index=True),
-    *_required(DateTime, "replaced_at"),
+    *_required(sa.DateTime, "replaced_at"),
     *_document_columns(index=False),
 )
 
@@ -76,8 +64,8 @@ passages = Table(
     Column("id", Integer, primary_key=True),
     _owner("doc_id", "documents.id"),
     *_required(Integer, "start"),
-    *_required(Text, "text", "before", "after", "place"),
-    *_required(JSON, "boxes"),
+    *_required(Text, "text", "before", "after"),
+    *_required(sa.JSON, "context"),
     *_required(LargeBinary, "vector", "untitled_vector"),
     sqlite_autoincrement=True,
 )
@@ -98,8 +86,8 @@ checks = Table(
     Column("check_id", Text, nullable=False, unique=True),
     *_required(Text, "verdict", "words"),
     Column("flagged", Text),
-    *_required(Float, "confidence", index=True),
-    *_required(DateTime, "checked_at"),
+    *_required(sa.Float, "confidence", index=True),
+    *_required(sa.DateTime, "checked_at"),
     *_required(LargeBinary, "sketch"),
     sqlite_autoincrement=True,
 )
@@ -110,7 +98,7 @@ trails = Table(
     _owner("check_number", "checks.number", primary_key=True),
     *_required(Text, "statement", "features"),
     *_required(LargeBinary, "vector", "graph"),
-    *_required(JSON, "precedents", "result", "asked"),
+    *_required(sa.JSON, "precedents", "result", "asked"),
 )
 
 check_files = Table(
@@ -126,7 +114,7 @@ decisions = Table(
     metadata,
     Column("number", Integer, primary_key=True),
     _owner("check_number", "checks.number"),
-    *_required(JSON, "decision"),
+    *_required(sa.JSON, "decision"),
 )
 
 accounts = Table(
@@ -134,9 +122,9 @@ accounts = Table(
     metadata,
     Column("name", Text, primary_key=True),
     *_required(Text, "password_hash"),
-    *_required(Boolean, "is_admin"),
+    *_required(sa.Boolean, "is_admin"),
     *_required(Integer, "attempts"),
-    Column("attempted_at", DateTime),
+    Column("attempted_at", sa.DateTime),
 )
 
 tokens = Table(
@@ -144,5 +132,5 @@ tokens = Table(
     metadata,
     Column("digest", Text, primary_key=True),
     _owner("account", "accounts.name"),
-    Column("expires_at", DateTime),
+    Column("expires_at", sa.DateTime),
 )

@@ -11,15 +11,17 @@ from urllib.parse import urlsplit
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from engine.environment import set_up_libraries
+from engine.models.environment import set_up_libraries
 
 set_up_libraries()
 
 from benchmarks import servers
-from engine.settings import Settings
-from engine.types import Claim, Document, ReasonerChoice
+from engine.domain.claims import Claim
+from engine.domain.documents import Document
+from engine.domain.settings import Settings
+from engine.domain.verdicts import ReasonerChoice
+from engine.loading import Models
 from run import MEDIAWIKI, POSTGRESQL
-from ui.desk import Desk
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -31,31 +33,15 @@ def require(is_installed, program):
 
 
 @pytest.fixture(scope="session")
-def loaded(tmp_path_factory):
-    """A desk whose models are loaded once for every test."""
-    desk = Desk(Settings(home=tmp_path_factory.mktemp("models")))
-    desk.checker()
-    return desk
+def models(tmp_path_factory):
+    """The real models, loaded once, for the tests of verdicts, training and the interfaces."""
+    return Models(Settings(home=tmp_path_factory.mktemp("models")))
 
 
-@pytest.fixture
-def open_desk(loaded, tmp_path):
-    """Opens a desk on a folder of this test's, with the models that are loaded already."""
-    desks = []
-
-    def open_desk(folder="home", **settings):
-        desks.append(desk := Desk(Settings(home=tmp_path / folder, **settings)))
-        desk.models = loaded.models
-        return desk
-
-    yield open_desk
-    for desk in desks:
-        desk.close()
-
-
-@pytest.fixture
-def desk(open_desk):
-    return open_desk()
+@pytest.fixture(scope="session")
+def checker(models):
+    """The real checker, with the weights that ship."""
+    return models.checker(models.settings.weights, "base")
 
 
 @pytest.fixture(scope="session")
@@ -77,9 +63,9 @@ def newsroom(newsroom_servers):
 
 
 @pytest.fixture(params=["laptop", "newsroom"])
-def store(request, open_desk):
-    """A desk on each back end."""
-    return open_desk(**(request.getfixturevalue("newsroom") if request.param == "newsroom" else {}))
+def back_end(request):
+    """The settings of each back end."""
+    return request.getfixturevalue("newsroom") if request.param == "newsroom" else {}
 
 
 @pytest.fixture(scope="session")
@@ -88,15 +74,15 @@ def has_mediawiki():
 
 
 @pytest.fixture(scope="session")
-def judge(loaded):
+def judge(checker):
     """Checks a claim on evidence, each item a text or a dict of a document's fields."""
 
     def judge(claim, *evidence, choice=ReasonerChoice.AUTO, **details):
         documents = tuple(
-            Document(id=f"given-{n}", **(item if isinstance(item, dict) else {"text": item}))
+            Document.plain(id=f"given-{n}", **(item if isinstance(item, dict) else {"text": item}))
             for n, item in enumerate(evidence)
         )
-        return loaded.checker().check(Claim(claim, documents, **details), None, choice).result
+        return checker.check(Claim(claim, documents, **details), None, choice).result
 
     return judge
 
@@ -140,7 +126,7 @@ def program():
 
 @pytest.fixture
 def factdesk(program, tmp_path):
-    """Runs the installed command in a scratch folder, on the data folder of `desk`."""
+    """Runs the installed command in a scratch folder, with its data in `home` there."""
 
     def run(*arguments, typed=None, before=None, **environment):
         return subprocess.run(

@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 def batches_by_length(
     items: Sequence[Item], length: Callable[[Item], int], tokens: int, chooser: random.Random
 ) -> list[list[Item]]:
-    """Batches of about `tokens` tokens with little padding, in random order."""
+    """Groups the items into batches of about `tokens` with little padding, in random order."""
     batches: list[list[Item]] = [[]]
     for item in sorted(chooser.sample(list(items), len(items)), key=length):
         if batches[-1] and (len(batches[-1]) + 1) * length(item) > tokens:
@@ -29,23 +29,26 @@ def batches_by_length(
 
 
 def padded(rows: Sequence[Sequence[int]], filler: int) -> Tensor:
+    """The rows as one tensor, with the shorter ones filled at the end."""
     width = max(map(len, rows))
     return torch.tensor([[*row, *[filler] * (width - len(row))] for row in rows], device=device())
 
 
 def mixed_precision() -> torch.autocast:
+    """A context that computes in bfloat16 where the device trains in that."""
     kind = training_type()
     return torch.autocast(device().type, torch.bfloat16, enabled=kind is torch.bfloat16)
 
 
-def with_trainable_adapter(model: Any, new: LoraConfig, earlier: Path | None) -> Any:
+def with_trainable_adapter(model: Any, earlier: Path | None, **where: Any) -> Any:
+    """The model with the `earlier` adapter, or else with a new one on the modules in `where`."""
     if earlier:
         return PeftModel.from_pretrained(model, str(earlier), is_trainable=True)
-    return get_peft_model(model, new)
+    return get_peft_model(model, LoraConfig(r=16, lora_alpha=32, **where))
 
 
 def save_adapter(model: Any, folder: Path, base: str) -> None:
-    """In peft's format, at half precision, naming the base model and not its place on disk."""
+    """Writes the adapter in peft's format at half precision, with its base model's name."""
     folder.mkdir(parents=True, exist_ok=True)
     config = model.peft_config["default"]
     config.base_model_name_or_path, config.inference_mode = base, True

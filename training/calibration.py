@@ -7,25 +7,27 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy, cross_entropy
 
 from engine.models.hardware import device
-from engine.reasoning.panel import BOTH, Calibration, Panel
+from engine.reason.ensemble import BOTH, Calibration, ReasonerEnsemble
 from training.data.weighting import Labelled, source_weights
 
-CAUTIONS = [1 + step / 20 for step in range(21)]
+CAUTIONS = [round(1 + step / 20, 2) for step in range(21)]
 
 
-def calibrated(panel: Panel, tuning: Labelled) -> Panel:
-    names = list(panel.reasoners)
-    names += [BOTH] * (set(BOTH.split("+")) <= set(names))
+def calibrated(ensemble: ReasonerEnsemble, tuning: Labelled) -> ReasonerEnsemble:
+    """The ensemble with a calibration for each reasoner, and the best one as its default."""
+    names = list(ensemble.reasoners)
+    if set(BOTH.split("+")) <= set(names):
+        names.append(BOTH)
     graphs = [graph for _, graph in tuning]
     targets = torch.cat([graph.claim_y for graph in graphs]).to(device())
     # Confidence must hold on real claims of every kind, however few there are of one.
     mixed, real = source_weights(tuning, 0.15), source_weights(tuning, 0.001, evening=1)
     calibrations, losses = {}, {}
     for name in names:
-        logits = panel.logits(graphs, name).claim
+        logits = ensemble.logits(graphs, name).claim
         fitted, losses[name] = _scale(logits, targets, mixed)
         calibrations[name] = _cautious(fitted, logits, targets.argmax(1), real)
-    return replace(panel, calibrations=calibrations, best=min(losses, key=losses.__getitem__))
+    return replace(ensemble, calibrations=calibrations, best=min(losses, key=losses.__getitem__))
 
 
 def _scale(logits: Tensor, targets: Tensor, weights: Tensor) -> tuple[Calibration, float]:
@@ -43,10 +45,9 @@ def _scale(logits: Tensor, targets: Tensor, weights: Tensor) -> tuple[Calibratio
 
 
 def _cautious(fitted: Calibration, logits: Tensor, labels: Tensor, weights: Tensor) -> Calibration:
-    def surprise(calibration: Calibration) -> float:
+    def loss(calibration: Calibration) -> float:
         confidence, verdicts = calibration.chances(logits).max(1)
-        return float(
-            binary_cross_entropy(confidence.clamp(max=1), (verdicts == labels).float(), weights)
-        )
+        is_right = (verdicts == labels).float()
+        return float(binary_cross_entropy(confidence.clamp(max=1), is_right, weights))
 
-    return min((replace(fitted, caution=round(one, 2)) for one in CAUTIONS), key=surprise)
+    return min((replace(fitted, caution=caution) for caution in CAUTIONS), key=loss)

@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from peft import LoraConfig
 from torch import Tensor
 from transformers import AutoTokenizer
 
+from engine.domain.progress import Report
 from engine.models.hardware import device, training_type
-from engine.models.language import load_language_model, prompt_tokens
-from engine.progress import Report
+from engine.models.language_model import load_language_model, prompt_tokens
 from training.adapters import batches_by_length, mixed_precision, padded, with_trainable_adapter
-from training.data.decomposition import Lesson
+from training.data.decomposition import PromptAndAnswer
 from training.loop import fit
 
 EPOCHS = 2
@@ -26,46 +25,42 @@ Row = tuple[list[int], list[int]]
 
 def train_decomposer(
     base: Path,
-    lessons: Sequence[Lesson],
+    examples: Sequence[PromptAndAnswer],
     checkpoint: Path,
     report: Report,
     seed: int,
     adapter: Path | None = None,
 ) -> Any:
-    """From a new adapter, or gently on from `adapter`."""
+    """Trains a new adapter, or goes on from `adapter` at a lower rate. Returns the model."""
     chooser = random.Random(seed)
     torch.manual_seed(seed)
     tokenizer = AutoTokenizer.from_pretrained(base)
     model = load_language_model(base, training_type())
-    two_sided = model.config.is_encoder_decoder
+    is_seq2seq = model.config.is_encoder_decoder
     rows: list[Row] = []
-    for prompt, answer in lessons:
-        asked = prompt_tokens(tokenizer, prompt, two_sided)
-        said = [*tokenizer(answer, add_special_tokens=False).input_ids, tokenizer.eos_token_id]
-        if two_sided and tokenizer.unk_token_id not in said:
-            rows.append((asked, said))
-        elif not two_sided:
-            rows.append((asked + said, [IGNORED] * len(asked) + said))
-    batches = [
-        batch
-        for _ in range(EPOCHS)
-        for batch in batches_by_length(
-            rows, lambda row: len(row[0] + row[1]), BATCH_TOKENS, chooser
-        )
-    ]
-    lora = LoraConfig(r=16, lora_alpha=32, target_modules="all-linear")
-    adapted = with_trainable_adapter(model, lora, adapter).to(device()).eval()
+    for prompt, answer in examples:
+        tokens = prompt_tokens(tokenizer, prompt, is_seq2seq)
+        target = [*tokenizer(answer, add_special_tokens=False).input_ids, tokenizer.eos_token_id]
+        if is_seq2seq and tokenizer.unk_token_id not in target:
+            rows.append((tokens, target))
+        elif not is_seq2seq:
+            rows.append((tokens + target, [IGNORED] * len(tokens) + target))
+    batches = []
+    for _ in range(EPOCHS):
+        batches += batches_by_length(rows, lambda row: len(row[0] + row[1]), BATCH_TOKENS, chooser)
+    adapted = with_trainable_adapter(model, adapter, target_modules="all-linear")
+    adapted.to(device()).eval()
 
     def loss_of(batch: list[Row]) -> Tensor:
         with mixed_precision():
             loss: Tensor = adapted(
-                input_ids=padded([asked for asked, _ in batch], tokenizer.eos_token_id),
-                attention_mask=padded([[1] * len(asked) for asked, _ in batch], 0),
-                labels=padded([said for _, said in batch], IGNORED),
+                input_ids=padded([tokens for tokens, _ in batch], tokenizer.eos_token_id),
+                attention_mask=padded([[1] * len(tokens) for tokens, _ in batch], 0),
+                labels=padded([target for _, target in batch], IGNORED),
                 use_cache=False,
             ).loss
         return loss
 
-    rate = 5e-5 if adapter else 1.2e-3 if two_sided else 3e-4
+    rate = 5e-5 if adapter else 1.2e-3 if is_seq2seq else 3e-4
     fit(adapted, batches, loss_of, rate=rate, checkpoint=checkpoint, report=report, seed=seed)
     return adapted

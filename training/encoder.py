@@ -6,18 +6,19 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from peft import LoraConfig
 from torch import Tensor
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+from engine.domain.documents import Passage
+from engine.domain.progress import Report
+from engine.domain.verdicts import Verdict
+from engine.language.annotations import statement_of
+from engine.language.pairs import Pair, make_pair, read_together
+from engine.language.passages import split_evidence
+from engine.language.words import coverage
 from engine.models.deberta import PairNetwork
 from engine.models.encoder import label_order
 from engine.models.hardware import device, training_type
-from engine.progress import Report
-from engine.text.pairs import Pair, make_pair, read_together, standalone
-from engine.text.passages import split_evidence
-from engine.text.words import coverage
-from engine.types import Passage, Verdict
 from training.adapters import batches_by_length, mixed_precision, padded, with_trainable_adapter
 from training.data.examples import Example
 from training.loop import fit
@@ -44,6 +45,8 @@ Step = list[list[Row]]
 
 
 class Pass(NamedTuple):
+    """One pass over some examples, with its learning rate. `name` is its checkpoint's."""
+
     name: str
     examples: Sequence[Example]
     rate: float
@@ -51,7 +54,7 @@ class Pass(NamedTuple):
 
 def labelled_pairs(example: Example, chooser: random.Random) -> Iterator[tuple[Pair, Verdict]]:
     """The claim against its evidence together, and against each passage whose stance is known."""
-    statement = standalone(example.claim)
+    statement = statement_of(example.claim)
     pieces = [split_evidence(document) for document in example.claim.evidence]
     passages = [passage for piece in pieces for passage in piece]
 
@@ -59,7 +62,7 @@ def labelled_pairs(example: Example, chooser: random.Random) -> Iterator[tuple[P
         return any(text in passage.text for text in example.rationale)
 
     def worth(passage: Passage) -> float:
-        decides = example.stances.get(passage.document.id, example.label) is example.label
+        decides = example.stances.get(passage.source.id, example.label) is example.label
         return 2 * is_rationale(passage) + 0.3 * decides + coverage(statement, passage.text)
 
     if not (ranked := sorted(passages, key=worth, reverse=True)):
@@ -71,7 +74,7 @@ def labelled_pairs(example: Example, chooser: random.Random) -> Iterator[tuple[P
         return
     generated = example.source in ("invented", "altered", "noisy", "swapped")
     for piece in pieces:
-        stance = example.stances.get(piece[0].document.id) if len(piece) == 1 else None
+        stance = example.stances.get(piece[0].source.id) if len(piece) == 1 else None
         if stance and chooser.random() < (0.25 if generated else 1):
             yield make_pair(statement, piece), stance
     rationale = [passage for passage in passages if is_rationale(passage)]
@@ -93,22 +96,22 @@ def _steps(tokenizer: Any, examples: Sequence[Example], chooser: random.Random) 
 def passes(first: Sequence[Example], second: Sequence[Example], seed: int) -> list[Pass]:
     """Two draws of the mix. The second is thinned, and learned at a lower rate."""
     chooser = random.Random(seed)
-    again = [one for one in second if chooser.random() < SECOND_PASS.get(one.source, 1)]
-    return [Pass("encoder", first, 3e-4), Pass("encoder again", again, 2e-4)]
+    kept = [item for item in second if chooser.random() < SECOND_PASS.get(item.source, 1)]
+    return [Pass("encoder", first, 3e-4), Pass("encoder again", kept, 2e-4)]
 
 
 def load_trainable(base: Path, adapter: Path | None) -> tuple[Any, PairNetwork]:
     """The model with a new LoRA adapter, or with one to go on from."""
     classifier = AutoModelForSequenceClassification.from_pretrained(base, dtype=training_type())
     depth = classifier.config.num_hidden_layers
-    lora = LoraConfig(
-        r=16,
-        lora_alpha=32,
+    adapted = with_trainable_adapter(
+        classifier,
+        adapter,
         target_modules=["query_proj", "key_proj", "value_proj", "dense"],
         layers_to_transform=list(range(max(0, depth - TUNED_LAYERS), depth)),
         layers_pattern="layer",
     )
-    return with_trainable_adapter(classifier, lora, adapter), PairNetwork(classifier).to(device())
+    return adapted, PairNetwork(classifier).to(device())
 
 
 def train_encoder(
@@ -119,6 +122,7 @@ def train_encoder(
     seed: int,
     adapter: Path | None = None,
 ) -> Any:
+    """Trains a new adapter, or goes on from `adapter`, pass by pass. Returns the model."""
     chooser = random.Random(seed)
     torch.manual_seed(seed)
     tokenizer, order = AutoTokenizer.from_pretrained(base), label_order(base)

@@ -8,7 +8,7 @@ from typing import TypeVar
 import torch
 from torch import Tensor, nn
 
-from engine.progress import Report
+from engine.domain.progress import Report
 
 Batch = TypeVar("Batch")
 CHECKPOINT_SECONDS = 60
@@ -25,7 +25,7 @@ def fit(
     report: Report,
     seed: int,
 ) -> None:
-    """One AdamW step a batch, at a rate that warms up and then falls to nothing."""
+    """Takes one AdamW step a batch, at a rate that warms up and then falls to nothing."""
     learned = {name: value for name, value in model.named_parameters() if value.requires_grad}
     optimiser = torch.optim.AdamW(learned.values(), lr=rate, weight_decay=0.02)
     done, saved_at = 0, time.monotonic()
@@ -37,9 +37,8 @@ def fit(
     for step in range(done, len(batches)):
         torch.manual_seed(seed + step)  # So that a resumed run draws what an unbroken one does.
         through = (step + 0.5) / len(batches)
-        optimiser.param_groups[0]["lr"] = rate * min(
-            through / WARM_UP, (1 - through) / (1 - WARM_UP)
-        )
+        schedule = min(through / WARM_UP, (1 - through) / (1 - WARM_UP))
+        optimiser.param_groups[0]["lr"] = rate * schedule
         optimiser.zero_grad()
         torch.autograd.backward(loss_of(batches[step]))
         nn.utils.clip_grad_norm_(learned.values(), 1.0)

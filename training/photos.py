@@ -11,30 +11,34 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from engine.pictures.evidence import predating
-from engine.pictures.likeness import PhotoReader, is_a_scene, photo_features
-from engine.pictures.nodes import photo_readings
+from engine.check import Checker
+from engine.domain.claims import Claim
+from engine.domain.documents import Source
+from engine.domain.pictures import Picture
+from engine.domain.progress import Report
+from engine.domain.readings import Case
+from engine.domain.vectors import Matrix
+from engine.domain.verdicts import VERDICTS, Verdict
+from engine.language.scenes import is_a_scene
+from engine.models.embedding import embed_queries
+from engine.models.photo_reader import PhotoReader
 from engine.pictures.opening import opened, upright
-from engine.pictures.picture import Picture
-from engine.ports import Matrix
-from engine.progress import Report
-from engine.reasoning.case import Case
-from engine.research import Researcher
-from engine.retrieval.embedding import embed_queries
-from engine.types import VERDICTS, Claim, Part, Source, Verdict
+from engine.verify.older_copies import older_copy_reading
+from engine.verify.photos import PhotoVerifier
 from training.data.examples import Example, fold_of, read_rows
 from training.loop import fit
 
 YES, NO, UNKNOWN, CONFLICTING = VERDICTS
 # The wording alone gives most labels away, so some statements are shown another photo.
 SWAPPED = 0.3
-BYSTANDING, PREDATING = 900, 500
+IDLE_PHOTOS, OLDER_COPIES = 900, 500
+IDLE = "idle photo"
 EPOCHS, BATCH = 24, 64
-Researched = Sequence[tuple[Example, Case]]
+LabelledCases = Sequence[tuple[Example, Case]]
 
 
 @dataclass(frozen=True)
-class Shown:
+class PhotoExample:
     """A statement beside a photo. `case` is the statement's case before the photo is added."""
 
     example: Example
@@ -42,96 +46,94 @@ class Shown:
     photo: Matrix
 
 
-def shown_photos(
-    folders: Sequence[Path], texts: Researched, researcher: Researcher, seed: int, share: float
-) -> list[Shown]:
-    chooser, vit = random.Random(seed), researcher.eyes.vit
+def photo_examples(
+    folders: Sequence[Path], texts: LabelledCases, checker: Checker, seed: int, share: float
+) -> list[PhotoExample]:
+    """The sets' statements with their photos or others, and text cases with an idle photo."""
+    chooser, vit = random.Random(seed), checker.analyzer.vit
     rows = [
         (folder / row["images"][0], row)
         for folder in folders
         for row in read_rows(folder / "train.jsonl")
-        if chooser.random() < share and is_a_scene(row["claim"], vit)
+        if chooser.random() < share and is_a_scene(row["claim"], vit.is_name)
     ]
-    photos = {path: _seen(path, researcher) for path in dict.fromkeys(path for path, _ in rows)}
-    topics = embed_queries([row["claim"] for _, row in rows], researcher.embedder)
+    paths = dict.fromkeys(path for path, _ in rows)
+    photos = {path: _photo_vector(path, checker) for path in paths}
+    topics = embed_queries([row["claim"] for _, row in rows], checker.retriever.embedder)
     shown = []
     for (path, row), topic in zip(rows, topics, strict=True):
-        example = Example(
-            "photos", Claim(row["claim"]), Verdict(row["label"]), fold=fold_of(path.name)
-        )
-        case = Case([Part("", row["claim"])], [], topic)
-        shown.append(Shown(example, case, photos[path]))
+        claim, label = Claim(row["claim"]), Verdict(row["label"])
+        example = Example("photos", claim, label, fold=fold_of(path.name))
+        case = Case([claim.text], [], topic)
+        shown.append(PhotoExample(example, case, photos[path]))
         if chooser.random() < SWAPPED and (other := chooser.choice(list(photos))) != path:
-            label = chooser.choice([NO, NO, UNKNOWN]) if example.label is not NO else NO
-            shown.append(
-                Shown(replace(example, source="other photo", label=label), case, photos[other])
-            )
+            label = chooser.choice([NO, NO, UNKNOWN]) if label is not NO else NO
+            example = replace(example, source="other photo", label=label)
+            shown.append(PhotoExample(example, case, photos[other]))
     # A photo beside a claim that no photo can show says nothing, and changes nothing.
-    scenes = [one for one in texts if is_a_scene(one[1].parts[0].statement, vit)]
-    for example, case in chooser.sample(scenes, min(len(scenes), round(BYSTANDING * share))):
+    scenes = [pair for pair in texts if is_a_scene(pair[1].statements[0], vit.is_name)]
+    for example, case in chooser.sample(scenes, min(len(scenes), round(IDLE_PHOTOS * share))):
         photo = photos[chooser.choice(list(photos))]
-        if chooser.random() < 0.5:
-            shown.append(Shown(replace(example, source="idle photo"), case, photo))
-        else:
-            alone = Example("idle photo", example.claim, UNKNOWN, fold=fold_of(example.claim.text))
-            shown.append(Shown(alone, replace(case, parts=case.parts[:1], readings=[]), photo))
+        if chooser.random() >= 0.5:
+            example = Example(IDLE, example.claim, UNKNOWN, fold=fold_of(example.claim.text))
+            case = replace(case, statements=case.statements[:1], readings=[])
+        shown.append(PhotoExample(replace(example, source=IDLE), case, photo))
     return shown
 
 
-def _seen(path: Path, researcher: Researcher) -> Matrix:
+def _photo_vector(path: Path, checker: Checker) -> Matrix:
     with opened(Picture(path.name, path.read_bytes())) as image:
-        return researcher.eyes.vit.see(upright(image))
+        return checker.analyzer.vit.see(upright(image))
 
 
 def with_photos(
-    shown: Sequence[Shown], researcher: Researcher, checkpoint: Path, report: Report, seed: int
+    shown: Sequence[PhotoExample], checker: Checker, checkpoint: Path, report: Report, seed: int
 ) -> tuple[PhotoReader, list[tuple[Example, Case]]]:
-    """The trained reader, and the cases that it did not learn from, with its readings in them."""
-    usual, features = np.mean([one.photo for one in shown], axis=0), []
+    """Trains the photo reader. Returns it, and the held-out cases with its readings added."""
+    torch.manual_seed(seed)
+    reader, features = PhotoReader(), []
+    reader.usual = torch.from_numpy(np.mean([item.photo for item in shown], axis=0))
+    verifier = PhotoVerifier(checker.analyzer, checker.decomposer.encoder, reader)
     for start in range(0, len(shown), BATCH):
         some = shown[start : start + BATCH]
-        pairs = [(one.photo, part.statement) for one in some for part in one.case.parts]
-        rows = photo_features(pairs, researcher.eyes.vit, researcher.encoder, usual)
-        features += np.split(rows, np.cumsum([len(one.case.parts) for one in some])[:-1])
+        pairs = [(item.photo, text) for item in some for text in item.case.statements]
+        rows = verifier.features(pairs)
+        features += np.split(rows, np.cumsum([len(item.case.statements) for item in some])[:-1])
         report("Reading the photos", len(features), len(shown))
-    own = list(zip(shown, features, strict=True))
-    taught = [(rows[0], one.example.label) for one, rows in own if one.example.fold == "encoder"]
-    reader = _train_reader(taught, checkpoint, report, seed)
-    reader.usual = torch.from_numpy(usual)
+    of_claims = torch.from_numpy(np.stack([rows[0] for rows in features]))
+    labels = torch.tensor([VERDICTS.index(item.example.label) for item in shown])
+    learned = torch.tensor([n for n, item in enumerate(shown) if item.example.fold == "encoder"])
+    epochs = (learned[torch.randperm(len(learned))] for _ in range(EPOCHS))
+    batches = [batch for order in epochs for batch in order.split(BATCH)]
+
+    def loss_of(chosen: Tensor) -> Tensor:
+        return cross_entropy(reader(of_claims[chosen])[:, :3], labels[chosen])
+
+    fit(reader, batches, loss_of, rate=4e-3, checkpoint=checkpoint, report=report, seed=seed)
+    reader.eval()
     source, cases = Source(id="photo", kind="picture_content"), []
-    for one, rows in (each for each in own if each[0].example.fold != "encoder"):
-        statements = [part.statement for part in one.case.parts]
-        readings = [*photo_readings(source, statements, rows, reader), *one.case.readings]
-        cases.append((one.example, replace(one.case, readings=readings)))
+    for item, rows in zip(shown, features, strict=True):
+        if item.example.fold != "encoder":
+            readings = [*verifier.readings(source, rows), *item.case.readings]
+            cases.append((item.example, replace(item.case, readings=readings)))
     return reader, cases
 
 
-def _train_reader(
-    taught: Sequence[tuple[Matrix, Verdict]], checkpoint: Path, report: Report, seed: int
-) -> PhotoReader:
-    torch.manual_seed(seed)
-    reader, features = PhotoReader(), torch.from_numpy(np.stack([row for row, _ in taught]))
-    labels = torch.tensor([VERDICTS.index(label) for _, label in taught])
-    batches = [one for _ in range(EPOCHS) for one in torch.randperm(len(taught)).split(BATCH)]
+def with_older_copies(
+    texts: LabelledCases, seed: int, share: float
+) -> Iterator[tuple[Example, Case]]:
+    """Invented cases with an older copy of their photo added.
 
-    def loss_of(chosen: Tensor) -> Tensor:
-        return cross_entropy(reader(features[chosen])[:, :3], labels[chosen])
-
-    fit(reader, batches, loss_of, rate=4e-3, checkpoint=checkpoint, report=report, seed=seed)
-    return reader.eval()
-
-
-def with_older_copies(texts: Researched, seed: int, share: float) -> Iterator[tuple[Example, Case]]:
-    """An older copy refutes as often as its reading says, and conflicts with text that supports."""
+    It refutes as often as its reading says, and conflicts with text that supports.
+    """
     chooser = random.Random(seed)
-    invented = [
-        one for one in texts if one[0].source == "invented" and one[0].label is not CONFLICTING
-    ]
-    for example, case in chooser.sample(invented, min(len(invented), round(PREDATING * share))):
+    invented = [pair for pair in texts if pair[0].source == "invented"]
+    invented = [(example, case) for example, case in invented if example.label is not CONFLICTING]
+    for example, case in chooser.sample(invented, min(len(invented), round(OLDER_COPIES * share))):
         if chooser.random() < 0.6:
             example, case = replace(example, label=UNKNOWN), replace(case, readings=[])
-        wording = chooser.choice(["", "The photo shows that "]) + case.parts[0].statement
-        reading = predating(Source(id="copy", date=dt.date(2000, 1, 1)), "2020", wording)
+        wording = chooser.choice(["", "The photo shows that "]) + case.statements[0]
+        reading = older_copy_reading(Source(id="copy", date=dt.date(2000, 1, 1)), "2020", wording)
         if chooser.random() < reading.chances[1]:
             example = replace(example, label=CONFLICTING if example.label is YES else NO)
         example = replace(example, source="older copy")

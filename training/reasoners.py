@@ -10,14 +10,12 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 from torch_geometric.data import Batch
 
+from engine.domain.progress import Report
 from engine.models.hardware import device
-from engine.progress import Report
-from engine.reasoning.features import Graph
-from engine.reasoning.gat import GatReasoner
-from engine.reasoning.network import Logits, Reasoner
-from engine.reasoning.packing import pack
-from engine.reasoning.panel import Panel
-from engine.reasoning.vib import VibReasoner
+from engine.reason.ensemble import ReasonerEnsemble
+from engine.reason.graph import Graph
+from engine.reason.network import Logits, Reasoner
+from engine.reason.packing import pack
 from training.calibration import calibrated
 from training.data.weighting import Labelled, source_weights
 from training.loop import fit
@@ -25,16 +23,16 @@ from training.loop import fit
 EPOCHS, BATCH = 8, 64
 REHEARSED, FIXED = "rehearsed.graphs", "fixed.graphs"
 Builders = Mapping[str, Callable[[], Reasoner]]
-SHIPPED: Builders = {"gat": GatReasoner, "vib": VibReasoner}
 
 
 def graph_loss(logits: Logits, graph: Graph, weights: Tensor) -> Tensor:
+    """The cross-entropy of the verdicts, half that of parts and stances, and the penalty."""
     verdicts = (cross_entropy(logits.claim, graph.claim_y, reduction="none") * weights).mean()
     parts, stances = (logits.parts, graph.part_y), (logits.stances, graph.stance_y)
     return verdicts + 0.5 * (cross_entropy(*parts) + cross_entropy(*stances)) + logits.penalty
 
 
-def train_reasoner(
+def _train(
     build: Callable[[], Reasoner], labelled: Labelled, checkpoint: Path, report: Report, seed: int
 ) -> Reasoner:
     torch.manual_seed(seed)
@@ -51,40 +49,56 @@ def train_reasoner(
     return reasoner.eval()
 
 
-def train_panel(
-    blank: Panel, builders: Builders, labelled: Labelled, work: Path, report: Report, seed: int
-) -> Panel:
-    """`blank` gives the panel's other parts."""
-    training = [one for one in labelled if one[0].fold != "tuning"]
-    tuning = [one for one in labelled if one[0].fold == "tuning"]
-    reasoners = {
-        name: train_reasoner(build, training, work / f"{name} reasoner.pt", report, seed)
+def train_reasoners(
+    builders: Builders, labelled: Labelled, work: Path, report: Report, seed: int, stage: str = ""
+) -> dict[str, Reasoner]:
+    """Trains each reasoner from nothing. `stage` starts the names of their checkpoints."""
+    return {
+        name: _train(build, labelled, work / f"{stage}{name} reasoner.pt", report, seed)
         for name, build in builders.items()
     }
-    return calibrated(replace(blank, reasoners=reasoners), tuning)
 
 
-def as_judged(graphs: Sequence[Graph], panel: Panel) -> list[Graph]:
-    """Copies whose targets are the panel's own opinions, so that they teach it nothing new."""
-    logits, copies = panel.logits(graphs, panel.best), [one.clone() for one in graphs]
-    claims = panel.calibrations[panel.best].scaled(logits.claim)
-    sizes = {"claim_y": "topic", "part_y": "part_x", "stance_y": "reading_x"}
-    for (target, sized), own in zip(
-        sizes.items(), (claims, logits.parts, logits.stances), strict=True
-    ):
-        chances = own.softmax(1).cpu().split([len(graph[sized]) for graph in copies])
-        for graph, rows in zip(copies, chances, strict=True):
-            graph[target] = rows
+def train_ensemble(
+    blank: ReasonerEnsemble,
+    builders: Builders,
+    labelled: Labelled,
+    work: Path,
+    report: Report,
+    seed: int,
+) -> ReasonerEnsemble:
+    """`blank` with reasoners that are trained, and then calibrated on the tuning fold."""
+    reasoners = train_reasoners(builders, _fold(labelled, tuning=False), work, report, seed)
+    return calibrated(replace(blank, reasoners=reasoners), _fold(labelled, tuning=True))
+
+
+def _fold(labelled: Labelled, *, tuning: bool) -> Labelled:
+    return [(example, graph) for example, graph in labelled if (example.fold == "tuning") == tuning]
+
+
+def as_judged(graphs: Sequence[Graph], ensemble: ReasonerEnsemble) -> list[Graph]:
+    """Copies whose targets are the ensemble's own opinions, so that they teach it nothing new."""
+    copies, logits = [graph.clone() for graph in graphs], ensemble.logits(graphs, ensemble.best)
+    claims = ensemble.calibrations[ensemble.best].scaled(logits.claim).softmax(1).cpu().split(1)
+    parts = logits.parts.softmax(1).cpu().split([len(graph.part_x) for graph in graphs])
+    stances = logits.stances.softmax(1).cpu().split([len(graph.reading_x) for graph in graphs])
+    for graph, *targets in zip(copies, claims, parts, stances, strict=True):
+        graph.claim_y, graph.part_y, graph.stance_y = targets
     return copies
 
 
-def save_keepsakes(panel: Panel, labelled: Labelled, folder: Path, seed: int) -> None:
-    """The graphs that retraining rehearses, and those that its gate tests on. They hold no text."""
+def save_replay_sets(
+    ensemble: ReasonerEnsemble, labelled: Labelled, folder: Path, seed: int
+) -> None:
+    """Writes the graphs that retraining rehearses, and those that its gate tests on.
+
+    They hold no text.
+    """
     for name, (is_tuning, count) in {REHEARSED: (False, 3000), FIXED: (True, 2500)}.items():
-        own = [one for one in labelled if (one[0].fold == "tuning") == is_tuning]
-        own = random.Random(seed).sample(own, min(count, len(own)))
-        graphs = [graph.clone() for _, graph in own]
-        graphs = graphs if is_tuning else as_judged(graphs, panel)
-        for graph, weight in zip(graphs, source_weights(own, 0.5), strict=True):
+        fold = _fold(labelled, tuning=is_tuning)
+        chosen = random.Random(seed).sample(fold, min(count, len(fold)))
+        graphs = [graph.clone() for _, graph in chosen]
+        graphs = graphs if is_tuning else as_judged(graphs, ensemble)
+        for graph, weight in zip(graphs, source_weights(chosen, 0.5), strict=True):
             graph.weight = weight[None]
         (folder / name).write_bytes(pack(graphs))

@@ -8,8 +8,8 @@ from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from engine.articles.sentences import sentence_features
-from engine.ports import Embedder
+from engine.decompose.articles import sentence_features
+from engine.domain.protocols import Embedder
 from training.data.examples import read_rows
 from training.generate.world import World, sentence
 
@@ -20,32 +20,33 @@ DECAY, WORTH_A_CLAIM, MADE_UP_WEIGHT = 1e-3, 1.4, 0.3
 
 
 def labelled_sentences(folders: Sequence[Path], seed: int) -> list[tuple[str, bool, float]]:
-    """Each with its weight. Nothing, if no set says which of its sentences are worth checking."""
+    """Sentences, each with whether it is worth checking and its weight.
+
+    There are none if no set says which of its sentences are worth checking.
+    """
     world, sets = World(seed), [read_rows(folder / "train.jsonl") for folder in folders]
-    found = [
-        (row["claim"], row["checkworthy"]) for rows in sets for row in rows if "checkworthy" in row
-    ]
-    if not (labelled := len(found)):
+    marked = [row for rows in sets for row in rows if "checkworthy" in row]
+    if not marked:
         return []
+    worthy = []
     for claims in ([row["claim"] for row in rows if row.get("label")] for rows in sets):
-        found += (
-            (text, True) for text in world.random.sample(claims, min(len(claims), BORROWED_CLAIMS))
-        )
-    found += (
-        (world.pick([one.statement, one.proof]), True)
-        for one in (world.fact() for _ in range(INVENTED_FACTS))
-    )
+        worthy += world.random.sample(claims, min(len(claims), BORROWED_CLAIMS))
+    facts = (world.fact() for _ in range(INVENTED_FACTS))
+    worthy += (world.pick([fact.statement, fact.proof]) for fact in facts)
+    found = [(row["claim"], row["checkworthy"], 1.0) for row in marked]
+    found += ((text, True, MADE_UP_WEIGHT) for text in worthy)
     for _ in range(INVENTED_OPINIONS):
         subject = world.subject(world.pick(list(world.catalogue["subjects"])))
-        found.append((sentence(world.frame("opinions").format(s=subject)), False))
-    return [(*one, 1 if n < labelled else MADE_UP_WEIGHT) for n, one in enumerate(found)]
+        found.append((sentence(world.frame("opinions").format(s=subject)), False, MADE_UP_WEIGHT))
+    return found
 
 
 def train_worthiness(
     labelled: Sequence[tuple[str, bool, float]], embedder: Embedder, path: Path
 ) -> None:
+    """Fits a logistic regression to the sentences, and writes its weights."""
     features = torch.from_numpy(sentence_features([text for text, *_ in labelled], embedder))
-    labels, weights = torch.tensor([one[1:] for one in labelled], dtype=torch.float32).T
+    labels, weights = torch.tensor([row[1:] for row in labelled], dtype=torch.float32).T
     centre = features.mean(0)
     weight, bias = (torch.zeros(size, requires_grad=True) for size in (features.shape[1], 1))
     optimiser = torch.optim.LBFGS([weight, bias], max_iter=300, line_search_fn="strong_wolfe")

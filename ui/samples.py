@@ -4,7 +4,7 @@ import tomllib
 from importlib.resources import files
 from typing import Any
 
-from engine.types import Document
+from engine.domain.documents import Document
 
 
 def _samples() -> dict[str, Any]:
@@ -12,8 +12,10 @@ def _samples() -> dict[str, Any]:
 
 
 def sample_claims() -> list[str]:
+    """The claims that the Check tab offers to try."""
     return list(_samples()["claims"])
 
 
 def sample_documents() -> list[Document]:
-    return [Document(**row, sample=True) for row in _samples()["documents"]]
+    """The documents that settle the sample claims, marked as samples."""
+    return [Document.plain(**row, sample=True) for row in _samples()["documents"]]

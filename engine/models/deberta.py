@@ -34,15 +34,11 @@ class PairNetwork(nn.Module):
     @torch.no_grad()
     def freeze(self) -> "PairNetwork":
         """Project the position table once. Only for weights that will not change again."""
-        table = self.classifier.deberta.encoder.get_rel_embedding()
-        self.frozen_positions = torch.stack(
-            [
-                torch.stack(
-                    [layer.attention.self.query_proj(table), layer.attention.self.key_proj(table)]
-                )
-                for layer in self.classifier.deberta.encoder.layer
-            ]
-        )
+        encoder = self.classifier.deberta.encoder
+        table = encoder.get_rel_embedding()
+        heads = [layer.attention.self for layer in encoder.layer]
+        pairs = [torch.stack([head.query_proj(table), head.key_proj(table)]) for head in heads]
+        self.frozen_positions = torch.stack(pairs)
         return self
 
     def forward(self, tokens: Tensor, mask: Tensor | None = None) -> Tensor:

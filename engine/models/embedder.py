@@ -7,12 +7,14 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from engine.models.prepared import Workshop
+from engine.domain.vectors import Matrix
+from engine.models.cache import ConvertedModelCache
 from engine.models.runners import SAMPLE_TEXT, load_runner, load_tokenizer
-from engine.ports import Matrix
 
 
 class MeanPooled(nn.Module):
+    """E5's network: the mean of its token states, as a unit vector."""
+
     def __init__(self, base: Path) -> None:
         from transformers import AutoModel
 
@@ -23,17 +25,20 @@ class MeanPooled(nn.Module):
         self.eval()
 
     def forward(self, tokens: Tensor, mask: Tensor | None = None) -> Tensor:
+        """[batch, length] token ids → [batch, width]."""
         states = self.body(input_ids=tokens, attention_mask=mask).last_hidden_state
         states = states if mask is None else states * mask[..., None]
         return nn.functional.normalize(states.float().sum(1))
 
 
 class E5Embedder:
-    def __init__(self, base: Path, workshop: Workshop) -> None:
+    """The search model."""
+
+    def __init__(self, base: Path, model_cache: ConvertedModelCache) -> None:
         self._tokenizer = load_tokenizer(base, most_tokens=512)
         example = self._tokenizer.encode(f"passage: {SAMPLE_TEXT}").ids
         self._run = load_runner(
-            "search model", [base], partial(MeanPooled, base), workshop, example
+            "search model", [base], partial(MeanPooled, base), model_cache, example
         )
 
     def embed(self, texts: Sequence[str]) -> Matrix:

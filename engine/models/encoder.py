@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import torch
 
-from engine.models.prepared import Workshop
+from engine.domain.protocols import Entailment
+from engine.models.cache import ConvertedModelCache
 from engine.models.runners import SAMPLE_TEXT, load_runner, load_tokenizer
-from engine.ports import Matrix
 
 
 def label_order(base: Path) -> list[int]:
@@ -21,24 +20,27 @@ def label_order(base: Path) -> list[int]:
 
 
 def build_network(base: Path, adapter: Path) -> torch.nn.Module:
+    """The NLI model with its adapter merged in, ready to run."""
     from transformers import AutoModelForSequenceClassification
 
     from engine.models.deberta import PairNetwork
-    from engine.models.language import with_adapter
+    from engine.models.language_model import with_adapter
 
     classifier = AutoModelForSequenceClassification.from_pretrained(base, dtype=torch.float32)
     return PairNetwork(with_adapter(classifier, adapter)).freeze().eval()
 
 
 class DebertaEncoder:
-    def __init__(self, base: Path, adapter: Path, workshop: Workshop) -> None:
+    """The text verifier's model."""
+
+    def __init__(self, base: Path, adapter: Path, model_cache: ConvertedModelCache) -> None:
         self._tokenizer = load_tokenizer(base)
         self._order = label_order(base)
         build = partial(build_network, base, adapter)
         example = self._tokenizer.encode(SAMPLE_TEXT, "Fares rose in 2024.").ids
-        self._run = load_runner("reading model", [base, adapter], build, workshop, example)
+        self._run = load_runner("reading model", [base, adapter], build, model_cache, example)
 
-    def read(self, pairs: Sequence[tuple[str, str]]) -> Matrix:
-        """A row for each (premise, statement): three logits, then the pooled first token."""
+    def read(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
+        """Whether each premise bears out its statement."""
         rows = self._run([self._tokenizer.encode(*pair).ids for pair in pairs])
-        return np.hstack([rows[:, self._order], rows[:, 3:]])
+        return [Entailment(row[self._order], row[3:]) for row in rows]

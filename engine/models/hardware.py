@@ -10,26 +10,28 @@ WORKERS = min(
 
 
 def has_gpu() -> bool:
+    """Whether CUDA can be used."""
     return torch.cuda.is_available()
 
 
 def device() -> torch.device:
+    """The GPU if there is one, else the CPU."""
     return torch.device("cuda" if has_gpu() else "cpu")
 
 
 def checks_at_once() -> int:
-    """Enough to keep the cores busy, or to fill a GPU's batches."""
+    """How many checks keep the cores busy, or fill a GPU's batches."""
     return 128 if has_gpu() else WORKERS + 1
 
 
 def has_vnni() -> bool:
-    """Without these instructions, x86 sums 8-bit products in 16 bits, which can overflow."""
+    """Whether the CPU has VNNI. Without it, x86 sums 8-bit products in 16 bits and overflows."""
     abilities = torch.cpu.get_capabilities()
     return bool(abilities.get("avx512_vnni") or abilities.get("avx_vnni"))
 
 
 def training_type() -> torch.dtype:
-    """bfloat16 only where the hardware has it: emulated, it is slower than float32."""
+    """The type to train in: bfloat16 only where it is native, since emulating it is slower."""
     if has_gpu():
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
@@ -38,6 +40,6 @@ def training_type() -> torch.dtype:
 
 
 def half_precision_on_a_gpu() -> torch.autocast:
-    """Small gradients vanish in float16, so training takes the type above."""
+    """A context for mixed precision. Training avoids float16, where small gradients vanish."""
     kind = training_type() if torch.is_grad_enabled() else torch.float16
     return torch.autocast(device().type, kind, enabled=has_gpu() and kind is not torch.float32)

@@ -9,8 +9,8 @@ from typing import Any
 from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
 from tqdm import tqdm
 
-from engine.errors import FactdeskError
-from engine.progress import Report
+from engine.domain.errors import FactdeskError
+from engine.domain.progress import Report
 
 TOKENIZER = ("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json")
 FILES = ("config.json", *TOKENIZER, "model.safetensors")
@@ -18,7 +18,7 @@ FILES = ("config.json", *TOKENIZER, "model.safetensors")
 
 @dataclass(frozen=True)
 class Pretrained:
-    """Pinned to the revision that the shipped weights were trained on."""
+    """A model on Hugging Face, pinned to the revision that the shipped weights were trained on."""
 
     name: str
     revision: str = "main"
@@ -40,6 +40,7 @@ VIT = Pretrained(
 
 
 def language_model(name: str) -> Pretrained:
+    """The decomposer's model of this name. Only the default is pinned."""
     return DECOMPOSER if name == DECOMPOSER.name else Pretrained(name, files=())
 
 
@@ -64,6 +65,7 @@ def fetch(model: Pretrained, folder: Path | None, report: Report) -> Path:
 
 
 def downloaded(model: Pretrained) -> Path | None:
+    """The model's folder, if all of it is on this computer."""
     cached = [try_to_load_from_cache(model.name, f, revision=model.revision) for f in model.files]
     is_whole = cached and all(isinstance(path, str) for path in cached)
     return Path(str(cached[0])).parent if is_whole else None

@@ -27,18 +27,20 @@ class Balanced(nn.Module):
         self.weight, self.bias = nn.Parameter(layer.weight * scale), layer.bias
 
     def forward(self, states: Tensor) -> Tensor:
+        """What the layer that it replaces would give."""
         if not self.narrows:
             return nn.functional.linear(states * self.shrink, self.weight, self.bias)
         peak = states.amax(-1, keepdim=True).clamp(min=0.2)  # These inputs come from a GELU.
         return (states * (1 / peak)) @ self.weight.T * peak + self.bias
 
 
-def way() -> str:
+def quantisation_scheme() -> str:
+    """One scale for a whole tensor, which is a third faster but needs VNNI, or one a block."""
     return "whole" if has_vnni() else "blocks"
 
 
 def quantise(build: Callable[[], nn.Module], example: Tensor, folder: Path) -> None:
-    """One scale a tensor is a third faster than one for each block, and is safe only with VNNI.
+    """Writes a network into the folder as 8-bit ONNX.
 
     The weights go in a file of their own, which is mapped and not read: most are of words that a
     desk never meets.
@@ -48,7 +50,7 @@ def quantise(build: Callable[[], nn.Module], example: Tensor, folder: Path) -> N
 
     logger.setLevel(logging.ERROR)
     network, exact, small = build(), folder / "float32.onnx", folder / "int8.onnx"
-    if way() == "whole":
+    if quantisation_scheme() == "whole":
         _balance(network, example[None])
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
@@ -60,7 +62,7 @@ def quantise(build: Callable[[], nn.Module], example: Tensor, folder: Path) -> N
             opset_version=20,
             dynamo=False,
         )
-    if way() == "whole":
+    if quantisation_scheme() == "whole":
         quantize_dynamic(exact, small, ["MatMul"], per_channel=True, use_external_data_format=True)
     else:
         block = 128 if next(network.parameters()).shape[-1] % 256 else 256
@@ -80,7 +82,7 @@ def _balance(network: nn.Module, example: Tensor) -> None:
         if inputs[0].dim() == 3 and inputs[0].shape[1] > 1:
             peaks[layer] = inputs[0].abs().flatten(0, 1).amax(0)
 
-    layers = {name: one for name, one in network.named_modules() if type(one) is nn.Linear}
+    layers = {name: layer for name, layer in network.named_modules() if type(layer) is nn.Linear}
     hooks = [layer.register_forward_pre_hook(note) for layer in layers.values()]
     network(example)
     for hook in hooks:

@@ -11,11 +11,11 @@ import torch
 from numpy.typing import ArrayLike
 from tokenizers import Tokenizer
 
-from engine.models.gathering import gathered_on_a_gpu
+from engine.domain.vectors import Matrix
+from engine.models.batching import batched_on_a_gpu
+from engine.models.cache import ConvertedModelCache
 from engine.models.hardware import WORKERS, device, has_gpu
-from engine.models.prepared import Workshop
-from engine.models.quantise import quantise, way
-from engine.ports import Matrix
+from engine.models.quantise import quantisation_scheme, quantise
 
 Runner = Callable[[Sequence[ArrayLike]], Matrix]
 
@@ -29,6 +29,7 @@ SAMPLE_TEXT = (
 
 
 def load_tokenizer(folder: Path, most_tokens: int | None = None) -> Tokenizer:
+    """A model's tokenizer, which does not pad, and cuts only at `most_tokens`."""
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.no_truncation()
@@ -42,18 +43,21 @@ def load_runner(
     name: str,
     weights: Sequence[Path],
     build: Callable[[], torch.nn.Module],
-    workshop: Workshop,
+    model_cache: ConvertedModelCache,
     example: ArrayLike,
 ) -> Runner:
-    if has_gpu() or workshop.full_precision:
-        kind = torch.float32 if workshop.full_precision else torch.float16
+    """The fastest way to run a network on this computer. `example` is a typical input."""
+    if has_gpu() or model_cache.full_precision:
+        kind = torch.float32 if model_cache.full_precision else torch.float16
         return TorchRunner(build().to(device(), kind))
     convert = partial(quantise, build, torch.tensor(example))
-    return OnnxRunner(workshop.prepared(name, weights, convert, way()) / "int8.onnx")
+    return OnnxRunner(
+        model_cache.prepared(name, weights, convert, quantisation_scheme()) / "int8.onnx"
+    )
 
 
 class OnnxRunner:
-    """One input a core, unpadded, so that a result never depends on what ran beside it."""
+    """Runs one input a core, unpadded, so that no result depends on what ran beside it."""
 
     def __init__(self, path: Path) -> None:
         onnxruntime.disable_telemetry_events()
@@ -67,7 +71,8 @@ class OnnxRunner:
         self._pool = ThreadPoolExecutor(WORKERS)
 
     def __call__(self, inputs: Sequence[ArrayLike]) -> Matrix:
-        arrays = [np.asarray(one)[None] for one in inputs]
+        """The network's output for each input."""
+        arrays = [np.asarray(row)[None] for row in inputs]
         longest_first = sorted(range(len(arrays)), key=lambda n: -arrays[n].size)
         jobs = {
             n: self._pool.submit(self._session.run, None, {"input": arrays[n]})
@@ -77,17 +82,20 @@ class OnnxRunner:
 
 
 class TorchRunner:
+    """Runs inputs in padded batches, on a GPU or in full precision."""
+
     def __init__(self, network: torch.nn.Module) -> None:
         self._network = network
-        self._rows = gathered_on_a_gpu(self._run)
+        self._rows = batched_on_a_gpu(self._run)
 
     def __call__(self, inputs: Sequence[ArrayLike]) -> Matrix:
+        """The network's output for each input."""
         return np.stack(self._rows(inputs))
 
     @torch.inference_mode()
     def _run(self, inputs: Sequence[ArrayLike]) -> list[Matrix]:
         """Longest first, in batches of like length."""
-        weight, tensors = next(self._network.parameters()), [torch.tensor(one) for one in inputs]
+        weight, tensors = next(self._network.parameters()), [torch.tensor(row) for row in inputs]
         order = sorted(range(len(tensors)), key=lambda n: -len(tensors[n]))
         outputs, waiting = [], [tensors[n] for n in order]
         while waiting:

@@ -7,13 +7,11 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps
-from safetensors.numpy import load_file, save_file
 from torch import Tensor, nn
 
-from engine.models.prepared import Workshop
+from engine.domain.vectors import Matrix
+from engine.models.cache import ConvertedModelCache
 from engine.models.runners import SAMPLE_TEXT, load_runner, load_tokenizer
-from engine.pictures.scene import Scenes, stock_phrases, stock_vectors
-from engine.ports import Matrix
 
 SIDE = 224
 # More than a scene's description has. A longer claim only searches for pictures, by its opening.
@@ -23,6 +21,8 @@ NAME_MARGIN = 1.5
 
 
 class PictureTower(nn.Module):
+    """CLIP's network for pictures."""
+
     def __init__(self, base: Path) -> None:
         import timm
 
@@ -36,10 +36,13 @@ class PictureTower(nn.Module):
         self.eval()
 
     def forward(self, pixels: Tensor, mask: Tensor | None = None) -> Tensor:
+        """[batch, 3, SIDE, SIDE] → unit vectors."""
         return nn.functional.normalize(self.body(pixels).float())
 
 
 class TextTower(nn.Module):
+    """CLIP's network for texts."""
+
     def __init__(self, base: Path) -> None:
         import open_clip
 
@@ -52,11 +55,14 @@ class TextTower(nn.Module):
         self.eval()
 
     def forward(self, tokens: Tensor, mask: Tensor | None = None) -> Tensor:
+        """[batch, TOKENS] token ids → unit vectors."""
         return nn.functional.normalize(self.body.encode_text(tokens).float())
 
 
 class Vit:
-    def __init__(self, base: Path, cased_words: Path, workshop: Workshop) -> None:
+    """CLIP, which puts pictures and texts in one space."""
+
+    def __init__(self, base: Path, cased_words: Path, model_cache: ConvertedModelCache) -> None:
         """`cased_words` is a model whose tokenizer knows how often each word has a capital."""
         levels = json.loads((base / "open_clip_config.json").read_bytes())["preprocess_cfg"]
         self._mean, self._spread = (np.array(levels[key], np.float32) for key in ("mean", "std"))
@@ -64,29 +70,26 @@ class Vit:
         pixels = self._pixels(Image.effect_mandelbrot((SIDE, SIDE), (-2, -1, 1, 1), 50))
         tokens = self._tokenizer.encode(SAMPLE_TEXT).ids
         self._see = load_runner(
-            "picture model", [base], partial(PictureTower, base), workshop, pixels
+            "picture model", [base], partial(PictureTower, base), model_cache, pixels
         )
         self._read = load_runner(
-            "caption model", [base], partial(TextTower, base), workshop, tokens
+            "caption model", [base], partial(TextTower, base), model_cache, tokens
         )
+        self.folder = base
         self._vector = lru_cache(20_000)(self._embed_one)
         vocabulary = json.loads((cased_words / "tokenizer.json").read_bytes())["model"]["vocab"]
         self._likelihood = {piece[1:]: score for piece, score in vocabulary if piece[0] == "▁"}
 
-        def prepare(folder: Path) -> None:
-            save_file(stock_vectors(self.embed), folder / "phrases.safetensors")
-
-        stock = workshop.prepared("picture phrases", [base], prepare, str(stock_phrases()))
-        self.scenes = Scenes(load_file(stock / "phrases.safetensors"))
-
     def see(self, image: Image.Image) -> Matrix:
+        """A picture's unit vector."""
         return np.asarray(self._see([self._pixels(image)])[0])
 
     def embed(self, texts: Sequence[str]) -> Matrix:
+        """A unit vector for each text."""
         return np.stack([self._vector(text) for text in texts])
 
     def is_name(self, word: str) -> bool:
-        """Also when it is typed without its capital. An unknown word with one is taken for one."""
+        """Whether a word is a name, even without its capital. An unknown word with one is."""
         if not word.isalpha() or len(word) == 1:
             return False
         plain, titled = (self._likelihood.get(form) for form in (word.lower(), word.title()))

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.pictures.picture import Box
-from engine.readers.blocks import Block
+from engine.domain.blocks import Block, Box, Line, Location
+from engine.domain.text import clean_text
 
 COLUMN_WORDS = 4
 
 
 @dataclass(frozen=True)
-class Line:
-    """`box` is where it stands in the picture, and `upright` in pixels with the text level."""
+class OcrLine:
+    """A line of text. `box` is its place in the picture, and `upright` in pixels once level."""
 
     text: str
     box: Box
@@ -20,7 +20,7 @@ class Line:
 
 @dataclass
 class _Row:
-    lines: list[Line]
+    lines: list[OcrLine]
 
     @property
     def left(self) -> float:
@@ -39,35 +39,36 @@ class _Row:
         return self.lines[-1].upright[3] - self.lines[-1].upright[1]
 
 
-def laid_out(lines: Sequence[Line], *, join_cells: bool = True) -> list[Block]:
-    """A chart's labels are no cells of one row, so there `join_cells` is off."""
+def laid_out(lines: Sequence[OcrLine], *, join_cells: bool = True) -> list[Block]:
+    """The lines as paragraphs. `join_cells` is off for a chart, whose labels form no rows."""
     paragraphs: list[list[_Row]] = []
     for row in sorted(_rows(lines, join_cells), key=lambda row: row.middle):
-        above = next((one for one in paragraphs[:-9:-1] if _runs_on(one[-1], row)), None)
-        if above:
+        if above := next((rows for rows in paragraphs[:-9:-1] if _runs_on(rows[-1], row)), None):
             above.append(row)
         else:
             paragraphs.append([row])
     return [
-        Block(line.text, box=line.box, gap=" " if across else "\n" if down else "\n\n")
+        Block.of_lines(
+            Line(clean_text(line.text), Location(boxes=(line.box,)), " " if across else "\n")
+            for row in paragraph
+            for across, line in enumerate(row.lines)
+        )
         for paragraph in paragraphs
-        for down, row in enumerate(paragraph)
-        for across, line in enumerate(row.lines)
     ]
 
 
-def _rows(lines: Sequence[Line], join_cells: bool) -> list[_Row]:
+def _rows(lines: Sequence[OcrLine], join_cells: bool) -> list[_Row]:
     rows: list[_Row] = []
     for line in sorted(lines, key=lambda line: line.upright[0]):
-        own = _Row([line])
-        level = [row for row in rows if abs(row.middle - own.middle) < own.height * 0.4]
+        alone = _Row([line])
+        level = [row for row in rows if abs(row.middle - alone.middle) < alone.height * 0.4]
         if before := max(level, key=lambda row: row.right, default=None):
-            gap = (own.left - before.right) / own.height
+            gap = (alone.left - before.right) / alone.height
             is_cell = join_cells and len(line.text.split()) < COLUMN_WORDS
             if gap > -1 and (is_cell or gap < 0.3):
                 before.lines.append(line)
                 continue
-        rows.append(own)
+        rows.append(alone)
     return rows
 
 

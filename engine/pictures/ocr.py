@@ -9,16 +9,16 @@ from PIL import Image
 from rapidocr import RapidOCR
 from rapidocr.utils.process_img import get_rotate_crop_image
 
+from engine.domain.blocks import Box
 from engine.models.hardware import WORKERS
-from engine.pictures.layout import Line
+from engine.pictures.layout import OcrLine
 from engine.pictures.opening import within
-from engine.pictures.picture import Box
 
 Pixels = NDArray[np.uint8]
 Corners = NDArray[np.float32]
 
 # Lines are looked for in a small copy first, and in a larger one if they are thin there.
-FIRST_LOOK, CLOSEST_LOOK, THINNEST, WANTED_HEIGHT = 300_000, 3_000_000, 17, 22
+FIRST_PIXELS, MOST_PIXELS, THINNEST, WANTED_HEIGHT = 300_000, 3_000_000, 17, 22
 LEGIBLE, CLEAR = 0.6, 0.85
 THREADS = "EngineConfig.onnxruntime.intra_op_num_threads"
 OPTIONS = {
@@ -38,10 +38,12 @@ class Ocr:
 
     def __init__(self) -> None:
         # All the cores look for the lines, and then each reads a line at a time.
-        self._finder, self._reader = (RapidOCR(params=OPTIONS | {THREADS: n}) for n in (WORKERS, 1))
+        self._detector = RapidOCR(params=OPTIONS | {THREADS: WORKERS})
+        self._recognizer = RapidOCR(params=OPTIONS | {THREADS: 1})
         self._pool = ThreadPoolExecutor(WORKERS)
 
-    def lines(self, image: Image.Image) -> list[Line]:
+    def lines(self, image: Image.Image) -> list[OcrLine]:
+        """The legible lines of text in a picture, each with its box."""
         if not len(found := self._find(image)):
             return []
         pixels = np.ascontiguousarray(np.asarray(image)[..., ::-1])
@@ -55,7 +57,9 @@ class Ocr:
             if _legibility(turned) > _legibility(read):
                 read, turns = turned, turns + 2
         return [
-            Line(" ".join(text.split()), _box(corners / image.size), _box(_turned(corners, turns)))
+            OcrLine(
+                " ".join(text.split()), _box(corners / image.size), _box(_turned(corners, turns))
+            )
             for corners, (text, score) in zip(found, read, strict=True)
             if score >= LEGIBLE and text.strip()
         ]
@@ -63,23 +67,23 @@ class Ocr:
     def _find(self, image: Image.Image) -> Corners:
         """[lines, 4, 2], in the picture's own pixels."""
         # A long screenshot gets more pixels, so that its width is not squeezed away.
-        budget = min(CLOSEST_LOOK, FIRST_LOOK * max(1, max(image.size) / min(image.size) / 2))
+        budget = min(MOST_PIXELS, FIRST_PIXELS * max(1, max(image.size) / min(image.size) / 2))
         found, scale = self._find_within(image, budget)
         if not len(found) or scale == 1:
             return found
         thin = float(np.percentile(np.ptp(found, axis=1).min(1), 25)) * scale
         if thin >= THINNEST:
             return found
-        return self._find_within(image, min(CLOSEST_LOOK, budget * (WANTED_HEIGHT / thin) ** 2))[0]
+        return self._find_within(image, min(MOST_PIXELS, budget * (WANTED_HEIGHT / thin) ** 2))[0]
 
     def _find_within(self, image: Image.Image, pixels: float) -> tuple[Corners, float]:
         small = within(image, pixels)
-        boxes = getattr(self._finder(small), "boxes", None) if min(small.size) >= 16 else None
+        boxes = getattr(self._detector(small), "boxes", None) if min(small.size) >= 16 else None
         scale = small.width / image.width
         return np.array([] if boxes is None else boxes / scale, np.float32), scale
 
     def _read(self, crops: list[Pixels]) -> list[tuple[str, float]]:
-        replies = self._pool.map(lambda crop: self._reader.recognize_txt([crop]), crops)
+        replies = self._pool.map(lambda crop: self._recognizer.recognize_txt([crop]), crops)
         return [(reply.txts[0], float(reply.scores[0])) for reply in replies]
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from pi_heif import register_heif_opener
 from PIL import Image, ImageOps, ImageStat
 
-from engine.errors import FactdeskError
-from engine.pictures.picture import Picture
+from engine.domain.errors import FactdeskError
+from engine.domain.pictures import Picture
 
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
 MAX_BYTES, MAX_PIXELS, MAX_PAGES = 100_000_000, 120_000_000, 500
@@ -22,7 +22,7 @@ Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 
 @contextmanager
 def opened(picture: Picture) -> Iterator[Image.Image]:
-    """Only headers are read, so a picture over a limit is refused before it costs anything."""
+    """Opens a picture, reading only its headers, so that one over a limit costs nothing."""
     too_large = FactdeskError(f"{picture.name} is over the limit of 120 million pixels.")
     if len(picture.data) > MAX_BYTES:
         raise FactdeskError(f"{picture.name} is over the limit of 100 MB for a picture.")
@@ -58,10 +58,12 @@ def _page_count(image: Image.Image) -> int:
 
 
 def upright(image: Image.Image) -> Image.Image:
+    """The picture the right way up, in RGB, and no larger than the models need."""
     return within(_in_rgb(ImageOps.exif_transpose(image)), WORKING_PIXELS)
 
 
 def within(image: Image.Image, pixels: float) -> Image.Image:
+    """The picture scaled down to about this many pixels, if it has more."""
     scale = min((pixels / image.width / image.height) ** 0.5, LONGEST_JPEG_SIDE / max(image.size))
     if scale >= 1:
         return image

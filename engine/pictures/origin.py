@@ -11,7 +11,7 @@ import c2pa
 from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 
-from engine.pictures.picture import Credentials, Origin
+from engine.domain.pictures import Credentials, Origin
 
 # A picture can name addresses for its manifest, its certificate's status and its author's identity
 # (did:web). The empty list of hosts refuses requests, but identities do not always respect it.

@@ -9,10 +9,10 @@ from urllib.parse import unquote
 import anyio
 import httpx
 
-from engine.errors import FactdeskError
-from engine.result import Sent
+from engine.domain.documents import Document
+from engine.domain.errors import FactdeskError
+from engine.domain.result import Sent
 from engine.sources.web import Reply, Web
-from engine.types import Document
 
 POLL_SECONDS = 0.1
 
@@ -25,10 +25,13 @@ class SwitchedOffError(Exception):
 class SourceClient:
     """Makes one search's requests while its source is on, and collects what they bring.
 
-    `sent` and `notes` are shared by all the sources that are asked about the claim.
+    `address` and `key` are as the user chose them. `sent` and `notes` are shared by all the sources
+    that are asked about the claim.
     """
 
     source: str
+    address: str
+    key: str
     web: Web
     is_on: Callable[[], bool]
     sent: list[Sent]

@@ -2,26 +2,22 @@
 
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import anyio
 from anyio.from_thread import start_blocking_portal
 
-from engine.errors import FactdeskError
-from engine.result import Sent
+from engine.domain.documents import Document
+from engine.domain.errors import FactdeskError
+from engine.domain.result import Sent
 from engine.sources.choices import Choices
 from engine.sources.client import SourceClient, SwitchedOffError
-from engine.sources.google import search_fact_checks
-from engine.sources.mediawiki import search_wiki
-from engine.sources.searxng import search_web
+from engine.sources.registry import SOURCES
 from engine.sources.web import Web
-from engine.types import Document
 
 SECONDS = 20.0
-NAMES = {"wiki": "The wiki", "searxng": "The web search", "google": "Google's fact-check search"}
 
 
-class OnlineInquiry:
+class OnlineSearcher:
     """One claim's searches of the sources that were on when its check began.
 
     `stored_choices` gives the choices as they are now, which may have changed since.
@@ -37,12 +33,10 @@ class OnlineInquiry:
 
     def ask(self, words: str, *, again: bool = False) -> list[Document]:
         """Returns the pages that were not fetched before. No request is left running."""
-        # Earlier fact-checks are asked for only once.
-        skipped = self._failed | ({"google"} if again else set())
         clients = [
-            SourceClient(name, self._web, partial(self._is_on, name), self.sent, self.notes)
+            self._client(name)
             for name in self._choices.switched_on
-            if name not in skipped
+            if name not in self._failed and not (again and SOURCES[name].is_asked_once)
         ]
         with start_blocking_portal() as portal:
             portal.call(self._ask_all, words, clients)
@@ -52,8 +46,12 @@ class OnlineInquiry:
         self.documents += new.values()
         return [document for document in new.values() if document.kind == "text"]
 
-    def _is_on(self, name: str) -> bool:
-        return self._stored_choices().still_allows(name, self._choices)
+    def _client(self, name: str) -> SourceClient:
+        def is_on() -> bool:
+            return self._stored_choices().still_allows(name, self._choices)
+
+        address, key = self._choices.switched_on[name], self._choices.key_for(name)
+        return SourceClient(name, address, key, self._web, is_on, self.sent, self.notes)
 
     async def _ask_all(self, words: str, clients: Sequence[SourceClient]) -> None:
         async with anyio.create_task_group() as group:
@@ -67,7 +65,7 @@ class OnlineInquiry:
             with anyio.fail_after(self._seconds_left[name]):
                 async with anyio.create_task_group() as group:
                     group.start_soon(client.watch_switch)
-                    await self._search(words, client)
+                    await SOURCES[name].search(words, client)
                     group.cancel_scope.cancel()
         except* SwitchedOffError:
             problem = "It was switched off, or its settings changed, during the check."
@@ -80,13 +78,4 @@ class OnlineInquiry:
         self._seconds_left[name] -= time.monotonic() - started
         if problem:
             self._failed.add(name)
-            self.notes.append(f"{NAMES[name]} could not be used in full: {problem}")
-
-    async def _search(self, words: str, client: SourceClient) -> None:
-        choices = self._choices
-        if client.source == "wiki":
-            await search_wiki(choices.wiki, words, client)
-        elif client.source == "searxng":
-            await search_web(choices.searxng, words, client)
-        else:
-            await search_fact_checks(choices.google, choices.google_key, words, client)
+            self.notes.append(f"{SOURCES[name].title} could not be used in full: {problem}")

@@ -8,7 +8,7 @@ from typing import Protocol
 
 import anyio
 
-from engine.errors import FactdeskError
+from engine.domain.errors import FactdeskError
 from engine.sources.choices import host_name, host_of
 
 LONGEST_SLEEP = 3.0

@@ -1,23 +1,26 @@
 """Web search through the user's SearXNG. The pages that it finds are read, not their snippets."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import anyio
 
-from engine.errors import FactdeskError
-from engine.readers.dating import stated_date
-from engine.readers.documents import fetched_documents
-from engine.sources.client import SourceClient
-from engine.text.words import WORD
-from engine.types import Document
+from engine.domain.documents import Document
+from engine.domain.errors import FactdeskError
+from engine.language.words import WORD
+from engine.language.written_dates import stated_date
+from engine.sources.pages import fetched_documents
+from engine.sources.source import OnlineSource
+
+if TYPE_CHECKING:
+    from engine.sources.client import SourceClient
 
 PAGES = 4
 
 
-async def search_web(address: str, claim: str, client: SourceClient) -> None:
+async def search_web(claim: str, client: "SourceClient") -> None:
     """Adds the first pages that a web search finds to the client's documents."""
-    hits = await _search(address, claim, client)
+    hits = await _search(claim, client)
     pages: list[list[Document]] = [[] for _ in hits]
     try:
         async with anyio.create_task_group() as group:
@@ -28,9 +31,9 @@ async def search_web(address: str, claim: str, client: SourceClient) -> None:
         client.documents.extend(document for page in pages for document in page)
 
 
-async def _search(address: str, claim: str, client: SourceClient) -> list[dict[str, Any]]:
+async def _search(claim: str, client: "SourceClient") -> list[dict[str, Any]]:
     words = " ".join(WORD.findall(claim))  # A word that starts with !, : or < is an operator.
-    endpoint = address.rstrip("/").removesuffix("/search") + "/search"
+    endpoint = client.address.rstrip("/").removesuffix("/search") + "/search"
     try:
         answer = await client.json(
             endpoint, {"q": words, "format": "json", "language": "en"}, words_in="q"
@@ -43,7 +46,7 @@ async def _search(address: str, claim: str, client: SourceClient) -> list[dict[s
     return [hit for hit in answer.get("results", []) if hit.get("url")][:PAGES]
 
 
-async def _read(hit: dict[str, Any], page: list[Document], client: SourceClient) -> None:
+async def _read(hit: dict[str, Any], page: list[Document], client: "SourceClient") -> None:
     try:
         reply = await client.get(hit["url"])
         documents = await anyio.to_thread.run_sync(fetched_documents, reply, abandon_on_cancel=True)
@@ -52,3 +55,15 @@ async def _read(hit: dict[str, Any], page: list[Document], client: SourceClient)
         return
     date = stated_date(str(hit.get("publishedDate") or ""))
     page.extend(replace(document, date=document.date or date) for document in documents)
+
+
+SOURCE = OnlineSource(
+    name="searxng",
+    search=search_web,
+    product="SearXNG",
+    title="The web search",
+    heading="Web search through your SearXNG",
+    sends="It is sent the claim's words, and names from the pages fetched for it, and passes them "
+    "on to its search engines. The pages that it finds are fetched from this computer.",
+    label="Its address",
+)

@@ -18,8 +18,8 @@ import httpx
 from anyio.from_thread import start_blocking_portal
 from cachetools import TTLCache
 
-from engine.errors import FactdeskError
-from engine.result import now
+from engine.domain.errors import FactdeskError
+from engine.domain.result import now
 from engine.sources.choices import host_name, host_of
 from engine.sources.retry_after import RetryTimes, remember_wait, seconds_asked, wait_for_host
 
@@ -144,20 +144,20 @@ class Web:
     async def _request(
         self, address: str, headers: Mapping[str, str], observer: RequestObserver | None
     ) -> Reply:
-        """Connects to the very number that was checked, so that DNS cannot change its mind."""
+        """Connects to the very IP address that was checked, so that DNS cannot change its mind."""
 
         async def trace(event: str, _: object) -> None:
             if observer and event.endswith(".send_request_headers.started"):
                 observer.sending(address)
 
         url = httpx.URL(address)
-        number = await anyio.to_thread.run_sync(self._number, address, abandon_on_cancel=True)
+        ip = await anyio.to_thread.run_sync(self._checked_ip, address, abandon_on_cancel=True)
         # A client for each request, so that no connection or cookie passes to another host.
         async with (
             httpx.AsyncClient(verify=_certificates(), trust_env=False, timeout=None) as client,
             client.stream(
                 "GET",
-                url.copy_with(host=number),
+                url.copy_with(host=ip),
                 headers={**headers, "Host": url.netloc.decode(), "User-Agent": self._agent},
                 extensions={"sni_hostname": url.raw_host.decode(), "trace": trace},
             ) as response,
@@ -170,21 +170,21 @@ class Web:
                     raise FactdeskError(f"The page at {url.host} is over the limit of 25 MB.")
         return Reply(address, response.status_code, response.headers, bytes(body))
 
-    def _number(self, address: str) -> str:
+    def _checked_ip(self, address: str) -> str:
         host, _, port = (named := host_of(address)).rpartition(":")
         found = sorted(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
-        numbers = [str(entry[4][0]) for entry in found]
-        if not {named, host} & set(self._allowed) and not all(map(is_public, numbers)):
+        ips = [str(entry[4][0]) for entry in found]
+        if not {named, host} & set(self._allowed) and not all(map(is_public, ips)):
             raise FactdeskError(
                 f"{host} is not a public address: to fetch from it, add {named} to "
                 "FACTDESK_ALLOWED_HOSTS."
             )
-        return numbers[0]
+        return ips[0]
 
 
-def is_public(number: str) -> bool:
+def is_public(ip: str) -> bool:
     """Returns whether an IP address is on the open internet."""
-    address = ipaddress.ip_address(number)
+    address = ipaddress.ip_address(ip)
     if isinstance(address, ipaddress.IPv6Address):
         # These wrap an IPv4 address, which is where the request ends up.
         is_translated = address in ipaddress.ip_network("64:ff9b::/96")

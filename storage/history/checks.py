@@ -5,26 +5,30 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, Select, and_, delete, func, insert, select
+from sqlalchemy import ColumnElement, Connection, Select, and_, delete, func, insert, select, update
 
-from engine.errors import FactdeskError
-from engine.pictures.picture import Picture
-from engine.result import Checked, Result, SeenBefore
-from engine.text.pairs import standalone
-from engine.types import Claim, Verdict
+from engine.domain.checked import Checked
+from engine.domain.claims import Claim
+from engine.domain.errors import FactdeskError
+from engine.domain.pictures import Picture
+from engine.domain.result import Result, ReviewStep, SeenBefore
+from engine.domain.verdicts import Verdict
 from storage import files
-from storage.database import Database, has_words
+from storage.database import Database
 from storage.history.likeness import sketch
-from storage.packing import packed, stored_time
+from storage.packing import packed, stored_json, stored_time
+from storage.queries import has_words
 from storage.tables import check_files, checks, decisions, trails
 
 _CLAIM = TypeAdapter(Claim)
 
 
 class Review(StrEnum):
+    """What people have made of a check."""
+
     FLAGGED = "flagged"
     CORRECTED = "corrected"
     CONFIRMED = "confirmed"
@@ -33,7 +37,10 @@ class Review(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Filter:
-    """`verdict` is the one that stands. The queue has the unreviewed checks, least sure first."""
+    """Picks checks out of the history.
+
+    `verdict` is the one that stands. The queue has the unreviewed checks, least sure first.
+    """
 
     query: str = ""
     verdict: Verdict | None = None
@@ -49,24 +56,27 @@ EVERYTHING = Filter()
 
 
 class History:
+    """Stores checks, and the decisions on them."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def save(self, claim: Claim, checked: Checked) -> None:
-        """The verdict, its trail and its pictures go in together or not at all."""
+        """Stores a check. Its verdict, trail and pictures go in together or not at all."""
         result = checked.result
         row = result.model_dump(include={"check_id", "verdict", "confidence"})
-        said = f"{result.claim} {result.speaker} {result.check_id} {result.made_by}"
-        row |= {"words": said.casefold(), "sketch": sketch(checked.vector)}
+        meanings = " ".join(annotation.meaning for annotation in result.annotations)
+        said = f"{result.claim} {meanings} {result.speaker} {result.check_id} {result.made_by}"
+        row |= {"words": said.casefold(), "sketch": sketch(checked.case.topic)}
         row["checked_at"] = stored_time(result.checked_at)
         trail = {
-            "statement": standalone(claim),
+            "statement": checked.case.statements[0],
             "features": checked.features,
-            "vector": packed(checked.vector),
+            "vector": packed(checked.case.topic),
             "graph": checked.graph,
-            "precedents": {one.check_id: one.same for one in result.seen_before},
+            "precedents": {seen.check_id: seen.same for seen in result.seen_before},
             "result": result.model_dump(mode="json", exclude={"flag", "seen_before", "decisions"}),
-            "asked": _CLAIM.dump_python(replace(claim, pictures=()), mode="json"),
+            "asked": stored_json(_CLAIM, replace(claim, pictures=())),
         }
         with self._database.transaction(writes=True) as connection:
             number = connection.scalar(insert(checks).returning(checks.c.number), row)
@@ -79,14 +89,14 @@ class History:
     def search(
         self, wanted: Filter = EVERYTHING, limit: int | None = None, skip: int = 0
     ) -> list[Result]:
-        """Newest first. Each word of the query is in the claim, speaker, id or maker's name."""
+        """Returns checks, newest first. A query's words are in the claim, speaker, id or maker."""
         order = [checks.c.confidence, checks.c.number] if wanted.queue else [checks.c.number.desc()]
         page = select(checks.c.number).where(_matching(wanted)).order_by(*order)
         page = page.limit(limit).offset(skip)
         return self._load(_trails().where(checks.c.number.in_(page)).order_by(*order))
 
     def passed_over(self, limit: int) -> list[Result]:
-        """The latest unflagged checks between flagged ones, where someone has been looking."""
+        """Returns the latest unflagged checks between flagged ones, where someone has looked."""
         flagged = select(checks.c.number).where(checks.c.flagged.is_not(None)).subquery()
         first, last = (
             select(end(flagged.c.number)).scalar_subquery() for end in (func.min, func.max)
@@ -95,47 +105,60 @@ class History:
         return self._load(among.order_by(checks.c.number.desc()).limit(limit))
 
     def count(self, wanted: Filter = EVERYTHING) -> int:
-        counted = select(func.count()).select_from(checks).where(_matching(wanted))
-        with self._database.transaction() as connection:
-            return connection.scalar(counted) or 0
+        """Returns how many checks match."""
+        return int(
+            self._database.scalar(select(func.count(checks.c.number)).where(_matching(wanted)))
+        )
 
     def get(self, check_id: str) -> Result:
+        """Returns a check as it stands now."""
         return self._load(_trails().where(checks.c.number == self._number(check_id)))[0]
 
     def asked(self, check_id: str) -> Claim:
-        """The claim as it was given, with its evidence and pictures."""
+        """Returns the claim as it was given, with its evidence and pictures."""
+        pictures = tuple(
+            Picture(seen.name, self.picture(seen.digest, "original"))
+            for seen in self.get(check_id).pictures
+        )
         wanted = select(trails.c.asked).where(trails.c.check_number == self._number(check_id))
-        with self._database.transaction() as connection:
-            claim = _CLAIM.validate_python(connection.scalar(wanted))
-        pictures = [
-            Picture(one.name, files.stored(self._database, one.digest, "original"))
-            for one in self.get(check_id).pictures
-        ]
-        return replace(claim, pictures=tuple(pictures))
+        return replace(_CLAIM.validate_python(self._database.scalar(wanted)), pictures=pictures)
 
     def statements(self, ids: Sequence[str]) -> dict[str, str]:
-        """Each claim as it was read from its speaker and date, in the order of the ids."""
-        wanted = select(checks.c.check_id, trails.c.statement).join_from(checks, trails)
-        with self._database.transaction() as connection:
-            found = dict(
-                connection.execute(wanted.where(checks.c.check_id.in_(ids))).tuples().all()
-            )
+        """Returns each claim as the models read it, in the order of the ids."""
+        found = self._of_trails(trails.c.statement, checks.c.check_id.in_(ids))
         return {check_id: found[check_id] for check_id in ids if check_id in found}
 
     def seen_before(self, precedents: Mapping[str, bool]) -> tuple[SeenBefore, ...]:
+        """Returns these checks as they stand, each marked as the same claim or a similar one."""
         with self._database.transaction() as connection:
-            return tuple(_seen_before(connection, precedents))
+            return _seen_before(connection, precedents)
 
     def graphs(self, ids: Sequence[str], features: str) -> dict[str, bytes]:
-        """The packed graphs of those that were read with these features."""
-        wanted = select(checks.c.check_id, trails.c.graph).join_from(checks, trails)
-        wanted = wanted.where(checks.c.check_id.in_(ids), trails.c.features == features)
-        with self._database.transaction() as connection:
-            return {row.check_id: row.graph for row in connection.execute(wanted)}
+        """Returns the packed graphs of those checks that were read with these features."""
+        wanted = checks.c.check_id.in_(ids) & (trails.c.features == features)
+        return self._of_trails(trails.c.graph, wanted)
+
+    def picture(self, digest: str, form: Literal["preview", "original"]) -> bytes:
+        """Returns a stored picture as it was given, or its copy without metadata."""
+        return files.stored(self._database, digest, form)
+
+    def decide(self, check_id: str, step: ReviewStep, seen: int) -> bool:
+        """Records a decision, unless there are more than the `seen` ones that it was made on."""
+        with self._database.transaction(writes=True) as connection:
+            number = _number_of(connection, check_id)
+            made = select(func.count()).where(decisions.c.check_number == number)
+            if connection.scalar(made) != seen:
+                return False
+            row = {"check_number": number, "decision": step.model_dump(mode="json")}
+            connection.execute(insert(decisions), row)
+            verdict = step.flag.verdict.value if step.flag else None
+            connection.execute(update(checks).filter_by(number=number), {"flagged": verdict})
+        return True
 
     def remove(self, ids: Sequence[str]) -> None:
+        """Deletes checks, with their decisions and the pictures that nothing else has."""
         with self._database.transaction(writes=True) as connection:
-            numbers = [number_of(connection, check_id) for check_id in ids]
+            numbers = [_number_of(connection, check_id) for check_id in ids]
             shown = select(check_files.c.digest).where(check_files.c.check_number.in_(numbers))
             digests = set(connection.scalars(shown))
             connection.execute(delete(checks).where(checks.c.number.in_(numbers)))
@@ -144,36 +167,38 @@ class History:
 
     def _number(self, check_id: str) -> int:
         with self._database.transaction() as connection:
-            return number_of(connection, check_id)
+            return _number_of(connection, check_id)
+
+    def _of_trails(self, column: ColumnElement[Any], wanted: ColumnElement[bool]) -> dict[str, Any]:
+        query = select(checks.c.check_id, column).join_from(checks, trails).where(wanted)
+        return dict(self._database.fetch(query))
 
     def _load(self, wanted: Select[Any]) -> list[Result]:
         with self._database.transaction() as connection:
             return [
-                Result.model_validate(
-                    result | {"seen_before": _seen_before(connection, precedents)}
-                )
+                Result(**result, seen_before=_seen_before(connection, precedents))
                 for result, precedents in _with_decisions(connection, wanted)
             ]
 
 
-def number_of(connection: Connection, check_id: str) -> int:
+def _number_of(connection: Connection, check_id: str) -> int:
     number = connection.scalar(select(checks.c.number).where(checks.c.check_id == check_id))
     if number is None:
         raise FactdeskError(f'There is no check with the id "{check_id}".', "missing")
     return int(number)
 
 
-def _seen_before(connection: Connection, precedents: Mapping[str, bool]) -> list[SeenBefore]:
+def _seen_before(connection: Connection, precedents: Mapping[str, bool]) -> tuple[SeenBefore, ...]:
     """Only their ids are stored, so a later correction shows, and a deleted check is gone."""
     if not precedents:
-        return []
+        return ()
     rows = _with_decisions(connection, _trails().where(checks.c.check_id.in_(precedents)))
     found = {result["check_id"]: result for result, _ in rows}
-    return [
+    return tuple(
         SeenBefore(**result, same=same, has_left_out=bool(result.get("left_out")))
         for check_id, same in precedents.items()
         if (result := found.get(check_id))
-    ]
+    )
 
 
 def _trails() -> Select[Any]:
@@ -189,31 +214,29 @@ def _with_decisions(
     made = select(decisions).where(decisions.c.check_number.in_(numbers))
     for row in connection.execute(made.order_by(decisions.c.number)):
         steps[row.check_number].append(row.decision)
-    flags = {number: own[-1]["flag"] for number, own in steps.items()}
+    flags = {number: taken[-1]["flag"] for number, taken in steps.items()}
+    rows: Sequence[Any] = connection.execute(wanted).all()
     return [
-        (
-            row.result | {"decisions": steps[row.number], "flag": flags.get(row.number)},
-            row.precedents,
-        )
-        for row in connection.execute(wanted).all()
+        (result | {"decisions": steps[number], "flag": flags.get(number)}, precedents)
+        for number, result, precedents in rows
     ]
 
 
 def _matching(wanted: Filter) -> ColumnElement[bool]:
-    own, terms = checks.c, [has_words(checks.c.words, wanted.query)]
+    check, terms = checks.c, [has_words(checks.c.words, wanted.query)]
     if (wanted.least, wanted.most) != (0, 1):
-        terms.append(own.confidence.between(wanted.least, wanted.most))
+        terms.append(check.confidence.between(wanted.least, wanted.most))
     if wanted.verdict:
-        terms.append(func.coalesce(own.flagged, own.verdict) == wanted.verdict.value)
+        terms.append(func.coalesce(check.flagged, check.verdict) == wanted.verdict.value)
     if wanted.since:
-        terms.append(own.checked_at >= _in_utc(wanted.since, dt.time.min))
+        terms.append(check.checked_at >= _in_utc(wanted.since, dt.time.min))
     if wanted.until:
-        terms.append(own.checked_at <= _in_utc(wanted.until, dt.time.max))
+        terms.append(check.checked_at <= _in_utc(wanted.until, dt.time.max))
     reviews = {
-        Review.FLAGGED: own.flagged.is_not(None),
-        Review.CORRECTED: own.flagged != own.verdict,
-        Review.CONFIRMED: own.flagged == own.verdict,
-        Review.UNREVIEWED: own.flagged.is_(None),
+        Review.FLAGGED: check.flagged.is_not(None),
+        Review.CORRECTED: check.flagged != check.verdict,
+        Review.CONFIRMED: check.flagged == check.verdict,
+        Review.UNREVIEWED: check.flagged.is_(None),
     }
     if review := Review.UNREVIEWED if wanted.queue else wanted.review:
         terms.append(reviews[review])

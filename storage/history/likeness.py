@@ -9,8 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 from sqlalchemy import select, update
 
-from engine.ports import Embedder, Matrix
-from engine.retrieval.embedding import embed_queries
+from engine.domain.protocols import Embedder
+from engine.domain.vectors import Matrix
+from engine.models.embedding import embed_queries
 from storage.database import Database
 from storage.packing import packed, unpacked
 from storage.tables import checks, state, trails
@@ -21,22 +22,22 @@ SIMILAR = 0.915
 
 
 def sketch(vector: Matrix) -> bytes:
+    """Returns the signs of a vector's numbers, eight to a byte."""
     return np.packbits(vector > 0).tobytes()
 
 
 class PastClaims:
+    """Searches the history by meaning."""
+
     def __init__(self, database: Database) -> None:
         self._database, self._lock = database, threading.Lock()
         self._library, self._numbers, self._sketches = "", list[int](), bytearray()
 
     def nearest(self, vector: Matrix) -> Sequence[str]:
-        """The ids of similar checks: flagged ones first, then the nearest, then the latest."""
-        wanted = select(checks.c.check_id, checks.c.flagged, trails.c.vector).join_from(
-            checks, trails
-        )
-        wanted = wanted.where(checks.c.number.in_(self._shortlist(vector)))
-        with self._database.transaction() as connection:
-            rows = connection.execute(wanted.order_by(checks.c.number.desc())).all()
+        """Returns the ids of similar checks: flagged ones, then the nearest, then the latest."""
+        wanted = select(checks.c.check_id, checks.c.flagged, trails.c.vector)
+        wanted = wanted.join(trails).where(checks.c.number.in_(self._shortlist(vector)))
+        rows = self._database.fetch(wanted.order_by(checks.c.number.desc()))
         ranks = {
             row.check_id: (row.flagged is None, -round(cosine, 3))
             for row in rows
@@ -45,15 +46,15 @@ class PastClaims:
         return sorted(ranks, key=ranks.__getitem__)
 
     def embed_again(self, embedder: Embedder) -> None:
-        with self._database.transaction() as connection:
-            rows = connection.execute(select(trails.c.check_number, trails.c.statement)).all()
+        """Gives every past claim a new vector."""
+        rows = self._database.fetch(select(trails.c.check_number, trails.c.statement))
         vectors = embed_queries([row.statement for row in rows], embedder) if rows else ()
         with self._database.transaction(writes=True) as connection:
             for (number, _), vector in zip(rows, vectors, strict=True):
-                own = update(checks).where(checks.c.number == number)
-                connection.execute(own.values(sketch=sketch(vector)))
-                own = update(trails).where(trails.c.check_number == number)
-                connection.execute(own.values(vector=packed(vector)))
+                check = update(checks).where(checks.c.number == number)
+                trail = update(trails).where(trails.c.check_number == number)
+                connection.execute(check.values(sketch=sketch(vector)))
+                connection.execute(trail.values(vector=packed(vector)))
 
     def _shortlist(self, vector: Matrix) -> list[int]:
         with self._lock, self._database.transaction() as connection:
@@ -65,9 +66,9 @@ class PastClaims:
             for number, signs in connection.execute(newer.order_by(checks.c.number)):
                 self._numbers.append(number)
                 self._sketches += signs
-            own = np.frombuffer(sketch(vector), np.uint64)
-            past = np.frombuffer(bytes(self._sketches), np.uint64).reshape(-1, len(own))
-            distances = np.bitwise_count(past ^ own).sum(1, dtype=np.uint16)
+            sought = np.frombuffer(sketch(vector), np.uint64)
+            past = np.frombuffer(bytes(self._sketches), np.uint64).reshape(-1, len(sought))
+            distances = np.bitwise_count(past ^ sought).sum(1, dtype=np.uint16)
             order = np.argsort(distances, kind="stable")
             # A claim that is checked every day would fill the list with its oldest checks.
             ties = np.flatnonzero(distances == distances.min(initial=len(vector)))[-SHORTLIST:]

@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Text, cast, delete, or_, select, true, update
 
 from storage import files
 from storage.database import Database
-from storage.library.shelf import in_steps
+from storage.queries import where_in
 from storage.tables import check_files, documents, replaced, trails
 
 Json = dict[str, Any]
@@ -23,25 +23,26 @@ MOST_IDS_SOUGHT = 50
 
 @dataclass(frozen=True)
 class Traces:
-    """What a document is known by in a check: its ids, its texts on one line, and its pictures."""
+    """What documents are known by in a check: ids, texts on one line, and pictures."""
 
     ids: Collection[str]
     texts: Sequence[str]
     pictures: Collection[str]
 
+    def has_document(self, document: Json) -> bool:
+        """Says whether evidence that was given with a claim is one of them, or a copy."""
+        text = " ".join(block["text"] for block in document["blocks"])
+        return bool(text) and (document["id"] in self.ids or self.has_text(text))
+
     def has_text(self, text: str) -> bool:
+        """Says whether a text is one of theirs, or a long enough piece of one."""
         text = " ".join(text.split())
-        return any(
-            text == own or (len(text) >= SHORTEST_COPY and text in own) for own in self.texts
-        )
+        is_long = len(text) >= SHORTEST_COPY
+        return any(text == whole or (is_long and text in whole) for whole in self.texts)
 
 
-@dataclass
-class Quoted:
-    """The checks that quote some documents, and the ids that they quote."""
-
-    checks: list[str] = field(default_factory=list)
-    doc_ids: set[str] = field(default_factory=set)
+Quoted = dict[str, set[str]]
+"""For each check that holds something of the documents, those of their ids that it quotes."""
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,10 @@ class StillQuoted:
 
 
 def find(connection: Connection, traces: Traces) -> Quoted:
-    """The checks that quote the documents under their ids."""
-    quoted, wanted = Quoted(), select(trails.c.result).where(_may_name(traces.ids))
-    for result in connection.scalars(wanted.execution_options(yield_per=500)):
-        if ids := {item["doc_id"] for item in _citations(result) if item["doc_id"] in traces.ids}:
-            quoted.checks.append(result["check_id"])
-            quoted.doc_ids |= ids
-    return quoted
+    """Returns the checks that quote the documents under their ids."""
+    wanted = select(trails.c.result).where(_may_name(traces.ids))
+    results = connection.scalars(wanted.execution_options(yield_per=500))
+    return {result["check_id"]: ids for result in results if (ids := _quoted_ids(result, traces))}
 
 
 def erase(connection: Connection, traces: Traces) -> Quoted:
@@ -68,12 +66,12 @@ def erase(connection: Connection, traces: Traces) -> Quoted:
     quoted, changed = Quoted(), {}
     everything = select(*trails.c["check_number", "result", "asked"])
     for number, result, asked in connection.execute(everything.execution_options(yield_per=500)):
+        asked |= {name: asked.get(name, []) for name in ("evidence", "left_out", "unread")}
         before, listed = json.dumps([result, asked]), result["documents"]
-        ids = {item["doc_id"] for item in _citations(result) if item["doc_id"] in traces.ids}
+        ids = _quoted_ids(result, traces)
         shown = _erase_from(result, asked, traces)
         if json.dumps([result, asked]) != before:
-            quoted.checks.append(result["check_id"])
-            quoted.doc_ids |= ids
+            quoted[result["check_id"]] = ids
             # The graph's features were made from the words.
             changed[number] = {"result": result, "asked": asked, "graph": b""}, shown
         result["documents"] = [doc_id for doc_id in listed if doc_id not in traces.ids]
@@ -81,34 +79,31 @@ def erase(connection: Connection, traces: Traces) -> Quoted:
             changed.setdefault(number, ({"result": result}, set()))
     for number, (row, shown) in changed.items():
         connection.execute(update(trails).where(trails.c.check_number == number).values(row))
-        own = delete(check_files).where(check_files.c.check_number == number)
-        connection.execute(own.where(check_files.c.digest.in_(shown)))
+        links = delete(check_files).where(check_files.c.check_number == number)
+        connection.execute(links.where(check_files.c.digest.in_(shown)))
     files.release(connection, {digest for _, shown in changed.values() for digest in shown})
     return quoted
 
 
 def still_quoted(database: Database, ids: Collection[str] = ()) -> list[StillQuoted]:
-    """The removed documents whose words are in past checks: all of them, or those with `ids`."""
+    """Returns the removed documents whose words are in past checks: all, or those with `ids`."""
     found: dict[str, StillQuoted] = {}
     wanted = select(trails.c.result, trails.c.asked).where(_may_name(ids))
     with database.transaction() as connection:
         for result, asked in connection.execute(wanted.execution_options(yield_per=500)):
-            own = {item["id"] for item in asked["evidence"]}
-            own |= {f"picture-{picture['digest'][:10]}" for picture in result["pictures"]}
+            given = {item["id"] for item in asked.get("evidence", ())}
+            given |= {f"picture-{picture['digest'][:10]}" for picture in result["pictures"]}
             titles = {
                 item["doc_id"]: item.get("title") or item.get("name", "")
                 for item in _citations(result)
-                if item["doc_id"] not in own and "://" not in item["doc_id"]
+                if item["doc_id"] not in given and "://" not in item["doc_id"]
             }
             for doc_id, title in titles.items():
                 entry = found.setdefault(doc_id, StillQuoted(doc_id, title, []))
                 entry.checks.append(result["check_id"])
         for table in (documents, replaced):
-            for some in in_steps(found):
-                for doc_id in set(
-                    connection.scalars(select(table.c.id).where(table.c.id.in_(some)))
-                ):
-                    del found[doc_id]
+            for row in where_in(connection, select(table.c.id).distinct(), table.c.id, found):
+                del found[row["id"]]
     return [entry for entry in found.values() if not ids or entry.id in ids]
 
 
@@ -118,6 +113,10 @@ def _may_name(ids: Collection[str]) -> ColumnElement[bool]:
         return true()
     written = cast(trails.c.result, Text)
     return or_(*(written.contains(json.dumps(doc_id), autoescape=True) for doc_id in ids))
+
+
+def _quoted_ids(result: Json, traces: Traces) -> set[str]:
+    return {item["doc_id"] for item in _citations(result) if item["doc_id"] in traces.ids}
 
 
 def _citations(result: Json) -> Iterator[Json]:
@@ -130,11 +129,7 @@ def _citations(result: Json) -> Iterator[Json]:
 
 def _erase_from(result: Json, asked: Json, traces: Traces) -> set[str]:
     """Changes a stored check in place, and gives the pictures that it no longer shows."""
-    given = [
-        one
-        for one in asked["evidence"]
-        if one["text"] and (one["id"] in traces.ids or traces.has_text(one["text"]))
-    ]
+    given = [document for document in asked["evidence"] if traces.has_document(document)]
     ids, shown = {*traces.ids, *(item["id"] for item in given)}, _pictures(result)
 
     def is_erased(item: Json) -> bool:
@@ -148,12 +143,12 @@ def _erase_from(result: Json, asked: Json, traces: Traces) -> set[str]:
     texts = {item.get("text") for item in gone}
     asked["left_out"] = [text for text in asked["left_out"] if text not in texts]
     asked["unread"] = [note for note in asked["unread"] if note in result["notes"]]
-    if asked["article"] and traces.has_text(asked["article"]):
+    if asked.get("article") and traces.has_text(asked["article"]):
         asked["article"] = ""
-    asked["evidence"] = [one for one in asked["evidence"] if one not in given]
+    asked["evidence"] = [document for document in asked["evidence"] if document not in given]
     if given or any(map(is_erased, result["pictures"])):
         # Or checking it again would search the library, and ask the online sources.
-        asked["evidence"].append({"id": "erased", "text": ""})
+        asked["evidence"].append({"id": "erased", "blocks": []})
     for name in ("earlier_checks", "related_pictures", "pictures"):
         result[name] = [item for item in result[name] if not is_erased(item)]
     for picture in result["pictures"]:
@@ -163,7 +158,7 @@ def _erase_from(result: Json, asked: Json, traces: Traces) -> set[str]:
         item.clear()
         item |= kept | {"doc_id": "", "title": "", "text": ERASED, "erased": True}
     erased = {item["id"] for item in result["evidence"] if item.get("erased")}
-    for finding in (one for part in result["parts"] for one in part["findings"]):
+    for finding in (finding for part in result["parts"] for finding in part["findings"]):
         if finding["evidence"] in erased:
             finding["comparisons"] = []
     return shown - _pictures(result)

@@ -3,17 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
 
-from engine.ports import Embedder
-from engine.progress import Report, silent
-from engine.retrieval.embedding import embed_documents
-from engine.text.passages import split_document
-from engine.types import Document
+from engine.domain.documents import Document
+from engine.domain.progress import Report, silent
+from engine.domain.protocols import Embedder
+from engine.language.passages import split_document
+from engine.models.embedding import embed_documents
 from storage.library import writing
-from storage.library.details import Given, details_of, with_details
-from storage.library.records import Arrival, Embedded
-from storage.library.shelf import Shelf
+from storage.library.details import Given, descriptive, details_of, with_details
+from storage.library.documents import DocumentStore
+from storage.library.records import Embedded, PendingDocument
 
 CHARACTERS_A_STEP, DOCUMENTS_A_STEP = 100_000, 500
 TASK = "Adding to the library"
@@ -25,17 +24,17 @@ def index_group(embedder: Embedder, group: Sequence[Document]) -> list[Embedded]
     """Cuts each document into passages, and embeds them."""
     split = [(document, split_document(document)) for document in group]
     vectors = embed_documents(split, embedder)
-    return [Embedded(passages, *own) for (_, passages), own in zip(split, vectors, strict=True)]
+    return [Embedded(passages, *pair) for (_, passages), pair in zip(split, vectors, strict=True)]
 
 
 def indexer(embedder: Callable[[], Embedder]) -> Indexer:
-    """Embeds in this process: the next group while the last is being stored."""
+    """Returns an Indexer that embeds in this process, one group while the last is being stored."""
 
     def index(groups: Iterable[Sequence[Document]]) -> Iterator[Sequence[Embedded]]:
         with ThreadPoolExecutor(2) as pool:
             jobs = []
             for group in groups:
-                jobs.append(pool.submit(partial(index_group, embedder()), group))
+                jobs.append(pool.submit(index_group, embedder(), group))
                 if len(jobs) > 1:
                     yield jobs.pop(0).result()
             yield from (job.result() for job in jobs)
@@ -43,73 +42,66 @@ def indexer(embedder: Callable[[], Embedder]) -> Indexer:
     return index
 
 
-def add(shelf: Shelf, arrivals: Sequence[Arrival], index: Indexer, report: Report) -> None:
+def add(
+    store: DocumentStore, incoming: Sequence[PendingDocument], index: Indexer, report: Report
+) -> None:
     """Embeds and stores the documents, a group at a time."""
-    for group, embedded in _embedded(arrivals, index, report):
-        writing.put(shelf, list(zip(group, embedded, strict=True)))
+    for entries in _embedded(incoming, index, report):
+        writing.put(store, entries)
 
 
-def embed_again(shelf: Shelf, index: Indexer, report: Report) -> None:
+def embed_again(store: DocumentStore, index: Indexer, report: Report) -> None:
     """Gives every document new vectors."""
-    stored = [Arrival(shelf.get(record.id), record.provenance) for record in shelf.records()]
-    for group, embedded in _embedded(stored, index, report):
-        documents = [arrival.document for arrival in group]
-        writing.put_again(shelf, list(zip(documents, embedded, strict=True)))
+    stored = [PendingDocument(store.get(known.id), known.provenance) for known in store.records()]
+    for entries in _embedded(stored, index, report):
+        writing.put_again(store, entries)
 
 
-def edit(shelf: Shelf, doc_id: str, given: Given, seen: Given, index: Indexer) -> None:
+def edit(store: DocumentStore, doc_id: str, given: Given, seen: Given, index: Indexer) -> None:
     """Sets the details that differ from the document's own, or none if it is not as `seen`."""
-    writing.require_as_seen(record := shelf.record(doc_id), seen)
+    writing.require_as_seen(record := store.record(doc_id), seen)
     standing, retitled = details_of(record.source), None
     changes = {name: value for name, value in given.items() if value != standing[name]}
     if "title" in changes:
-        new = with_details(stored := shelf.get(doc_id), {"title": changes["title"]})
+        new = with_details(stored := store.get(doc_id), {"title": changes["title"]})
         ((embedded,),) = index([[new]])
         retitled = stored, new, embedded
     if changes:
-        writing.describe(shelf, doc_id, changes, seen, retitled)
+        writing.describe(store, doc_id, changes, seen, retitled)
 
 
-def bring_back(shelf: Shelf, doc_id: str, version: int, index: Indexer) -> None:
+def bring_back(store: DocumentStore, doc_id: str, version: int, index: Indexer) -> None:
     """Makes a replaced version the evidence again, with the trust and collection that stand."""
-    standing = shelf.record(doc_id).provenance
-    earlier, *attachments = shelf.replaced_version(doc_id, version)
-    given = {
-        name: value
-        for name, value in earlier.provenance.given.items()
-        if name not in ("trust", "collection")
-    }
+    standing = store.record(doc_id).provenance
+    earlier, *attachments = store.replaced_version(doc_id, version)
+    given = descriptive(earlier.provenance.given)
     provenance = replace(earlier.provenance, origin=standing.origin, given=given)
-    add(
-        shelf,
-        [replace(earlier, provenance=provenance, is_version=True), *attachments],
-        index,
-        silent,
-    )
+    restored = replace(earlier, provenance=provenance, is_version=True)
+    add(store, [restored, *attachments], index, silent)
 
 
 def _embedded(
-    arrivals: Sequence[Arrival], index: Indexer, report: Report
-) -> Iterator[tuple[list[Arrival], Sequence[Embedded]]]:
-    groups = list(_groups(arrivals))
-    total, done = sum(len(arrival.document.text) for arrival in arrivals), 0
+    incoming: Sequence[PendingDocument], index: Indexer, report: Report
+) -> Iterator[writing.Entries]:
+    groups = list(_groups(incoming))
+    total, done = sum(len(pending.document.text) for pending in incoming), 0
     report(TASK, 0, total)
-    embedded = index([arrival.document for arrival in group] for group in groups)
-    for group, own in zip(groups, embedded, strict=True):
-        yield group, own
-        done += sum(len(arrival.document.text) for arrival in group)
+    embedded = index([pending.document for pending in group] for group in groups)
+    for group, vectors in zip(groups, embedded, strict=True):
+        yield list(zip(group, vectors, strict=True))
+        done += sum(len(pending.document.text) for pending in group)
         report(TASK, done, total)
 
 
-def _groups(arrivals: Sequence[Arrival]) -> Iterator[list[Arrival]]:
+def _groups(incoming: Sequence[PendingDocument]) -> Iterator[list[PendingDocument]]:
     """A mail and its attachments stay in one group, so that a kill cannot part them."""
-    group, size = list[Arrival](), 0
-    for arrival in arrivals:
+    group, size = list[PendingDocument](), 0
+    for pending in incoming:
         is_full = size >= CHARACTERS_A_STEP or len(group) >= DOCUMENTS_A_STEP
-        if is_full and not arrival.provenance.parent:
+        if is_full and not pending.provenance.parent:
             yield group
             group, size = [], 0
-        group.append(arrival)
-        size += len(arrival.document.text)
+        group.append(pending)
+        size += len(pending.document.text)
     if group:
         yield group

@@ -44,9 +44,8 @@ class Collections:
         """Blanks vectors and deletes them. Deleting alone would only hide them."""
         collection = self._collection(name)
         for start in range(0, len(ids), BATCH):
-            held = collection.get(
-                list(map(str, ids[start : start + BATCH])), include=["embeddings"]
-            )
+            step = list(map(str, ids[start : start + BATCH]))
+            held = collection.get(step, include=["embeddings"])
             if held["ids"]:
                 collection.update(held["ids"], np.zeros_like(held["embeddings"]))
                 collection.delete(held["ids"])

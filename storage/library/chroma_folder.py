@@ -17,12 +17,12 @@ from typing import Any
 import numpy as np
 from filelock import FileLock, Timeout
 
-from engine.ports import Matrix
+from engine.domain.vectors import Matrix
 from storage.database import INDEX_FOLDER
 from storage.library import chroma_worker
 from storage.library.chroma_worker import MARKER, read_marker, write_marker
 from storage.library.processes import start_module
-from storage.library.rows import Position, Rows, Shelving
+from storage.library.rows import IndexKind, Position, Rows
 from storage.library.vector_store import (
     Batch,
     OldFilesError,
@@ -119,13 +119,13 @@ class ChromaFolder:
                 self.close()
             self._call(now, "add", batch, after, last)
 
-    def nearest(self, now: Position, shelving: Shelving, vector: Matrix, count: int) -> list[int]:
+    def nearest(self, now: Position, kind: IndexKind, vector: Matrix, count: int) -> list[int]:
         """Returns passage ids, nearest first."""
-        return list(self._call(now, "nearest", shelving, vector, count))
+        return list(self._call(now, "nearest", kind, vector, count))
 
-    def ids(self, now: Position, shelving: Shelving) -> set[int]:
-        """Returns all the passage ids of a shelving."""
-        return set(self._call(now, "ids", shelving))
+    def ids(self, now: Position, kind: IndexKind) -> set[int]:
+        """Returns all the passage ids of a kind."""
+        return set(self._call(now, "ids", kind))
 
     def verify(self, now: Position) -> None:
         """Has the worker open the folder, and search it."""
@@ -166,9 +166,8 @@ class ChromaFolder:
 
     def _folder(self, now: Position) -> Path:
         # Hashed, because a backup from elsewhere could put anything in these values.
-        return (
-            self._root / hashlib.sha256(f"{now.library} {now.removals}".encode()).hexdigest()[:16]
-        )
+        digest = hashlib.sha256(f"{now.library} {now.removals}".encode()).hexdigest()
+        return self._root / digest[:16]
 
     def _outdated(self) -> list[Path]:
         paths = list(self._root.glob("*"))  # First, or a folder made since would look outdated.

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from typing import Any, get_args
 from urllib.parse import urlsplit
 
-from engine.errors import FactdeskError
-from engine.ports import Matrix
+from engine.domain.errors import FactdeskError
+from engine.domain.vectors import Matrix
 from storage.library.chroma import Collections, quiet_settings
-from storage.library.rows import Position, Rows, Shelving
+from storage.library.rows import IndexKind, Position, Rows
 from storage.library.vector_store import Batch, Progress, VectorStoreError, has_only_grown
 
 NOTED = "text"  # The collection whose note names the position that the vectors match.
@@ -28,7 +28,7 @@ class ChromaServer:
             noted = _noted(collections)
             if not noted or not has_only_grown(noted, now):
                 return Progress()
-            return Progress(noted.last, frozenset(filter(collections.count, get_args(Shelving))))
+            return Progress(noted.last, frozenset(filter(collections.count, get_args(IndexKind))))
 
     def erase_removed(self) -> bool:
         """Blanks and deletes the vectors that the tables no longer have."""
@@ -37,37 +37,37 @@ class ChromaServer:
             noted = _noted(collections)
             if noted and has_only_grown(noted, now):
                 return False
-            for shelving in get_args(Shelving):
-                held = collections.ids(shelving)  # First, or another desk's add would look removed.
-                collections.erase(shelving, sorted(held - self._rows.ids(shelving)))
+            for kind in get_args(IndexKind):
+                held = collections.ids(kind)  # First, or another desk's add would look removed.
+                collections.erase(kind, sorted(held - self._rows.ids(kind)))
             _note(collections, now._replace(last=noted.last if noted else 0))
             return noted is not None
 
     def add(self, now: Position, batch: Batch, after: int, last: int) -> None:
         """Stores the vectors, and then notes the new position."""
         with self._opened(now) as collections:
-            for shelving, vectors in batch.items():
-                collections.add(shelving, vectors)
+            for kind, vectors in batch.items():
+                collections.add(kind, vectors)
             noted = _noted(collections)
             if not noted or noted.last < after:
                 raise LookupError("it has been started again")
             _note(collections, now._replace(last=max(last, noted.last)))
 
-    def nearest(self, now: Position, shelving: Shelving, vector: Matrix, count: int) -> list[int]:
+    def nearest(self, now: Position, kind: IndexKind, vector: Matrix, count: int) -> list[int]:
         """Returns passage ids, nearest first."""
         with self._opened(now) as collections:
-            return collections.nearest(shelving, vector, count)
+            return collections.nearest(kind, vector, count)
 
-    def ids(self, now: Position, shelving: Shelving) -> set[int]:
-        """Returns all the passage ids of a shelving."""
+    def ids(self, now: Position, kind: IndexKind) -> set[int]:
+        """Returns all the passage ids of a kind."""
         with self._opened(now) as collections:
-            return collections.ids(shelving)
+            return collections.ids(kind)
 
     def verify(self, now: Position) -> None:
         """Searches each collection that holds anything."""
         with self._opened(now) as collections:
-            for shelving in filter(collections.count, get_args(Shelving)):
-                collections.verify(shelving)
+            for kind in filter(collections.count, get_args(IndexKind)):
+                collections.verify(kind)
 
     def start_again(self, now: Position) -> None:
         """Drops the note, so that every vector is compared with the tables and stored again."""

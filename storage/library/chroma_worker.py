@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock
 
-from engine.environment import set_up_libraries
+from engine.models.environment import set_up_libraries
 from storage.library.chroma import Collections, Vector, quiet_settings
 
 MARKER = "position.json"  # A folder without it is being deleted, and must not be used.
@@ -24,7 +24,7 @@ WRITING = "writing"  # Left behind only by a worker that was killed as it wrote.
 
 
 class Marker(NamedTuple):
-    """The last passage id in a folder, its filled shelvings, and a stamp of the last write."""
+    """The last passage id in a folder, its filled kinds, and a stamp of the last write."""
 
     last: int
     filled: list[str]

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.readers.fields import clean_text, parse_date
-from engine.types import Document, Source, Trust
+from engine.domain.blocks import Block
+from engine.domain.documents import Document, Source, Trust
+from engine.domain.text import clean_text
+from engine.language.written_dates import parse_date
 
 LABELS = {
     "title": "title",
@@ -14,6 +16,7 @@ LABELS = {
     "trust": "trust",
     "collection": "collection",
 }
+DESCRIPTIVE = ("title", "date", "publisher")
 Given = Mapping[str, str]
 """Some of those details, each as text. An empty one was cleared."""
 
@@ -33,7 +36,7 @@ class Details:
 
     @property
     def given(self) -> Given:
-        """Those that were typed, each in one spelling."""
+        """The details that were typed, each in one spelling."""
         typed = {name: value for name, value in vars(self).items() if value is not None}
         given = {name: " ".join(clean_text(value).split()) for name, value in typed.items()}
         if self.date is not None:
@@ -45,29 +48,35 @@ NO_DETAILS = Details()
 
 
 def details_of(source: Source) -> Given:
-    """All five, as they stand."""
+    """Returns all five of a document's details, as text."""
     return {name: " ".join(str(getattr(source, name) or "").split()) for name in LABELS}
 
 
+def descriptive(given: Given) -> Given:
+    """Returns the title, date and source among some details."""
+    return {name: value for name, value in given.items() if name in DESCRIPTIVE}
+
+
 def as_fields(given: Given) -> dict[str, Any]:
-    """The details in the types that a document has for them."""
+    """Returns the details in the types that a document has for them."""
     types: dict[str, Any] = {"date": parse_date, "trust": Trust}
     return {name: types.get(name, str)(value) for name, value in given.items()}
 
 
 def with_details(document: Document, given: Given) -> Document:
-    """The document with these details. A picture's text opens with its caption, so that follows."""
+    """Returns the document with these details. A picture's first block follows its caption."""
     described = replace(document, **as_fields(given))
     if not document.picture:
         return described
-    old, new = (one.title or one.name for one in (document, described))
-    marks = [replace(mark, start=mark.start + len(new) - len(old)) for mark in document.marks[1:]]
-    text = new + document.text.removeprefix(old)
-    return replace(described, text=text, marks=(*document.marks[:1], *marks))
+    caption = Block(described.title or described.name)
+    return replace(described, blocks=(caption, *document.blocks[1:]))
 
 
 def inherited(mail: Given, own: Given) -> Given:
-    """An attachment's trust and collection: its own, else its mail's, unless that is unreliable."""
+    """Returns an attachment's trust and collection.
+
+    They are its own, or else its mail's. An unreliable mail's attachments are always unreliable.
+    """
     details = {name: own.get(name, mail[name]) for name in ("trust", "collection")}
     if mail["trust"] == Trust.UNRELIABLE:
         details["trust"] = mail["trust"]

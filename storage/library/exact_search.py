@@ -4,9 +4,8 @@ import threading
 
 import numpy as np
 
-from engine.ports import Matrix
-from storage.library.records import IDS_A_QUERY
-from storage.library.rows import Position, Rows, Shelving
+from engine.domain.vectors import Matrix
+from storage.library.rows import IndexKind, Position, Rows
 from storage.library.vector_store import has_only_grown
 
 # 1.5 kB each, which is less than the index that they stand in for. More are read for each search.
@@ -18,32 +17,31 @@ class ExactSearch:
 
     def __init__(self, rows: Rows) -> None:
         self._rows, self._threads = rows, threading.Lock()
-        self._loaded: dict[Shelving, tuple[Position, list[int], list[Matrix]]] = {}
+        self._loaded: dict[IndexKind, tuple[Position, list[int], list[Matrix]]] = {}
 
-    def nearest(self, now: Position, shelving: Shelving, vector: Matrix, count: int) -> list[int]:
+    def nearest(self, now: Position, kind: IndexKind, vector: Matrix, count: int) -> list[int]:
         """Returns passage ids, nearest first."""
         if now.last > MOST_IN_MEMORY:
-            return self._rows.nearest(shelving, vector[None], count)[0]
+            return self._rows.nearest(kind, vector[None], count)[0]
         with self._threads:
-            ids, blocks = self._load(now, shelving)
+            ids, matrices = self._load(now, kind)
             if not ids:
                 return []
-            cosines = np.concatenate([block @ vector for block in blocks])
+            cosines = np.concatenate([matrix @ vector for matrix in matrices])
             return [ids[place] for place in np.argsort(-cosines)[:count]]
 
     def forget(self) -> None:
         """Frees the memory."""
         self._loaded = {}
 
-    def _load(self, now: Position, shelving: Shelving) -> tuple[list[int], list[Matrix]]:
-        seen, ids, blocks = self._loaded.pop(shelving, (None, [], []))
+    def _load(self, now: Position, kind: IndexKind) -> tuple[list[int], list[Matrix]]:
+        seen, ids, matrices = self._loaded.pop(kind, (None, [], []))
         if not seen or not has_only_grown(seen, now):
-            ids, blocks = [], []
+            ids, matrices = [], []
         if seen != now:
-            new = sorted(self._rows.ids(shelving, after=ids[-1] if ids else 0))
-            for start in range(0, len(new), IDS_A_QUERY):
-                if vectors := self._rows.vectors(shelving, new[start : start + IDS_A_QUERY]):
-                    ids += vectors
-                    blocks.append(np.stack(list(vectors.values())))
-        self._loaded[shelving] = now, ids, blocks
-        return ids, blocks
+            new = self._rows.ids(kind, after=ids[-1] if ids else 0)
+            for numbers, matrix in self._rows.matrices(kind, new):
+                ids += numbers
+                matrices.append(matrix)
+        self._loaded[kind] = now, ids, matrices
+        return ids, matrices

@@ -19,14 +19,14 @@ from storage.library.chroma import BATCH
 from storage.library.chroma_folder import ChromaFolder
 from storage.library.chroma_server import ChromaServer
 from storage.library.processes import start_module
-from storage.library.rows import Position, Rows, Shelving
+from storage.library.rows import IndexKind, Position, Rows
 from storage.library.vector_store import VectorStore, VectorStoreError, has_only_grown
 
 # The waits, in seconds, for an error to pass before a large index is taken to be damaged.
 PAUSES = (1.0, 3.0, 6.0)
 # After a repair has failed, none is tried for this many seconds.
 RETRY_AFTER = 30
-Backlog = list[tuple[int, Shelving]]
+Backlog = list[tuple[int, IndexKind]]
 
 
 class IndexWriter:
@@ -62,26 +62,26 @@ class IndexWriter:
         return self.store.erase_removed()
 
     def backlog(self, now: Position, after: int) -> Backlog:
-        """Returns the vectors that follow the id `after`, as ids with their shelvings, in order."""
+        """Returns the vectors that follow the id `after`, as ids with their kinds, in order."""
         return sorted(
-            (number, shelving)
-            for shelving in get_args(Shelving)
-            for number in self._rows.ids(shelving, after)
+            (number, kind)
+            for kind in get_args(IndexKind)
+            for number in self._rows.ids(kind, after)
             if number <= now.last
         )
 
     def add(self, now: Position, after: int, backlog: Backlog) -> None:
         """Stores a backlog, and stops early if a removal overtakes it."""
         numbers = sorted({number for number, _ in backlog})
-        shelved = {name: {n for n, own in backlog if own == name} for name in get_args(Shelving)}
+        by_kind = {name: {n for n, kind in backlog if kind == name} for name in get_args(IndexKind)}
         for start in range(0, len(numbers), BATCH):
             if not has_only_grown(now, self._rows.position()):
                 return
             step = numbers[start : start + BATCH]
             batch = {
-                shelving: vectors
-                for shelving, ids in shelved.items()
-                if (vectors := self._rows.vectors(shelving, ids.intersection(step)))
+                kind: vectors
+                for kind, ids in by_kind.items()
+                if (vectors := self._rows.vectors(kind, ids.intersection(step)))
             }
             self.store.add(now, batch, after, step[-1])
             after = step[-1]

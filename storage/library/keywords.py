@@ -5,14 +5,15 @@ under the id of its first passage. All can be made again from the documents.
 """
 
 from collections.abc import Mapping
+from functools import partial
 from itertools import product
 from typing import Any, Literal, get_args
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import ColumnClause, Connection, column, inspect, select, table, text
 
-from engine.ports import Query
-from engine.text.words import content_words
-from engine.types import DocumentKind
+from engine.domain.documents import DocumentKind
+from engine.domain.evidence import Query
+from engine.language.words import content_words
 from storage.database import Database
 
 Level = Literal["passages", "documents"]
@@ -77,6 +78,8 @@ POSTGRESQL = {
 
 
 class Keywords:
+    """Keeps and searches the keyword tables, which it makes if any is missing."""
+
     def __init__(self, database: Database) -> None:
         self._database, self._sql = database, SQLITE if database.is_sqlite else POSTGRESQL
         with database.transaction() as connection:
@@ -86,42 +89,40 @@ class Keywords:
                 self.rebuild(connection)
 
     def rebuild(self, connection: Connection) -> None:
+        """Makes the tables again from the documents."""
         for level, kind in TABLES:
             connection.exec_driver_sql(f"DROP TABLE IF EXISTS {TABLES[level, kind]}")
             self._run(connection, "create", level, kind)
         self.fill(connection, after=0)
 
     def fill(self, connection: Connection, *, after: int) -> None:
+        """Indexes the passages with an id above `after`, and their documents."""
         for level, kind in TABLES:
             self._run(connection, "fill", level, kind, after=after)
 
     def purge(self, connection: Connection) -> None:
-        """FTS5 keeps a deleted row's words until its segments are merged."""
+        """Wipes deleted rows' words, which FTS5 keeps until its segments are merged."""
         for level, kind in TABLES:
             self._run(connection, "purge", level, kind)
 
     def ids(self, kind: DocumentKind) -> set[int]:
-        key = "rowid" if self._database.is_sqlite else "id"
-        with self._database.transaction() as connection:
-            return set(connection.scalars(text(f"SELECT {key} FROM {TABLES['passages', kind]}")))
+        """Returns the ids of the indexed passages of a kind."""
+        key: ColumnClause[int] = column("rowid" if self._database.is_sqlite else "id")
+        return set(self._database.scalars(select(key).select_from(table(TABLES["passages", kind]))))
 
     def scores(
         self, query: Query, level: Level, kind: DocumentKind, size: int
     ) -> Mapping[int, float]:
-        """The best passages or documents, best first, each score as a share of the best."""
+        """Returns the best passages or documents, each score as a share of the first."""
         # Quoted, and made of letters and digits alone, so no word can act as an operator.
         words = [f'"{word}"' for word in dict.fromkeys(content_words(query.text))]
         with self._database.transaction() as connection:
             if size > LARGE:
-                words = [
-                    word
-                    for word in words
-                    if self._run(connection, "count", level, kind, word=word, most=COMMON)[0][0]
-                    < COMMON
-                ]
-            asked = {"any": " OR ".join(words), "each": words, "collection": query.collection}
+                count = partial(self._run, connection, "count", level, kind, most=COMMON)
+                words = [word for word in words if count(word=word)[0][0] < COMMON]
             if not words:
                 return {}
+            asked = {"any": " OR ".join(words), "each": words, "collection": query.collection}
             rows = self._run(connection, "best", level, kind, **asked, size=size, most=DEPTH)
         return {key: score / rows[0][1] for key, score in rows}
 

@@ -4,140 +4,130 @@ Different content is a new document, unless it comes from the same place or the 
 is a new version. Known bytes at another place have moved there.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from engine.errors import FactdeskError
-from engine.pictures.evidence import readable
-from engine.pictures.eyes import Eyes
-from engine.pictures.picture import Picture
-from engine.readers.blocks import Block, joined
-from engine.readers.documents import Read
-from engine.readers.files import File
-from engine.types import Document
+from engine.domain.blocks import Block
+from engine.domain.documents import Document
+from engine.domain.errors import FactdeskError
+from engine.domain.pictures import Picture
+from engine.ingest.content import OcrContext
+from engine.ingest.documents import ParsedFile, read_file
+from engine.ingest.files import File
+from engine.pictures.examining import readable
 from storage.library import writing
 from storage.library.corpora import plan_lines
 from storage.library.details import Given, details_of
+from storage.library.documents import DocumentStore
 from storage.library.plans import (
-    Item,
     Plan,
     as_version_of,
     described,
     free_id,
-    given_before,
     set_aside_note,
     was_set_aside,
 )
-from storage.library.records import Arrival, Provenance, Record, content_digest, label
-from storage.library.shelf import Shelf
+from storage.library.records import PendingDocument, Provenance, Record, content_digest, label
 
 
-def follow_move(shelf: Shelf, item: Item) -> None:
+def follow_move(store: DocumentStore, file: File) -> None:
     """Ties a known file to its new place, unless it still lies at the old one and was copied."""
-    if not item.origin:
+    if not file.origin:
         return
     # Format 0001 kept no places, but made each id from one.
-    for record in shelf.records(id=item.id, origin="", parent=""):
+    for record in store.records(id=file.id, origin="", parent=""):
         if record.version == 1:
-            writing.move(shelf, record.provenance.file_id, item.origin)
-    holders = shelf.records(digest=item.file.digest, parent="") or shelf.records(
-        1, original=item.file.digest, parent=""
-    )
+            writing.move(store, record.provenance.file_id, file.origin)
+    holders = store.records(digest=file.digest, parent="")
+    holders = holders or store.records(1, original=file.digest, parent="")
     places = {record.provenance.origin: record.provenance.file_id for record in holders}
-    if item.origin not in places:
-        for place, own_id in places.items():
-            if not _still_holds(place, item.file.digest):
-                writing.move(shelf, own_id, item.origin)
+    if file.origin not in places:
+        for place, file_id in places.items():
+            if not _still_holds(place, file.digest):
+                writing.move(store, file_id, file.origin)
                 break
 
 
-def has_changed(shelf: Shelf, item: Item) -> bool:
-    """Whether the library has other content from the same place."""
-    here = shelf.records(2, origin=item.origin) if item.origin else []
-    return any(
-        item.file.digest not in (record.provenance.digest, record.provenance.original)
-        for record in here
-    )
+def has_changed(store: DocumentStore, file: File) -> bool:
+    """Says whether the library has other content from the same place."""
+    here = (record.provenance for record in store.records_at(file.origin, 2))
+    return any(file.digest not in (known.digest, known.original) for known in here)
 
 
 def plan_file(
-    shelf: Shelf,
-    item: Item,
+    store: DocumentStore,
+    file: File,
     given: Given,
     replaces: Record | None,
-    read_as: Callable[[str], Read],
-    eyes: Eyes,
+    ocr_context: OcrContext,
 ) -> Plan:
-    """`read_as` reads the file under an id. A file whose bytes are known is not read."""
-    digest = item.file.digest
-    here = shelf.records(origin=item.origin, part="") if item.origin else []
-    candidates = [replaces] if replaces else here
-    outdated = next((one for one in candidates if one.provenance.digest != digest), None)
-    copies, earlier = shelf.records(digest=digest, parent=""), shelf.versions("digest", [digest])
-    same = None if outdated else next((one for one in copies if _is_same(one, given)), None)
+    """Plans adding a file. One whose bytes are known is not read."""
+    digest = file.digest
+    candidates = [replaces] if replaces else store.records_at(file.origin, part="")
+    outdated = next((known for known in candidates if known.provenance.digest != digest), None)
+    copies, earlier = store.records(digest=digest, parent=""), store.versions("digest", [digest])
+    same = None if outdated else next((copy for copy in copies if _is_same(copy, given)), None)
     if same and same.provenance.original:
         return Plan(unchanged=[same])
     for version in () if replaces or same else earlier:
         is_own = outdated is None or version.id == outdated.id
-        if is_own and was_set_aside(version, standing := shelf.record(version.id), item.origin):
-            return Plan(unchanged=[standing], notes=[set_aside_note(item.file.name, version)])
+        if is_own and was_set_aside(version, standing := store.record(version.id), file.origin):
+            return Plan(unchanged=[standing], notes=[set_aside_note(file.name, version)])
     former = outdated or same
-    read = read_as(former.id if former else free_id(shelf, item.id))
+    read = read_file(file, former.id if former else free_id(store, file.id), ocr_context)
     if read.lines:
-        return plan_lines(shelf, item, read, given, replaces)
+        return plan_lines(store, file, read, given, replaces)
     if replaces:
-        require_whole(replaces)
-    is_republished = not former and any(one.provenance.origin == item.origin for one in copies)
-    origin = same.provenance.origin if same else "" if is_republished else item.origin
-    arrivals = list(
-        _arrivals(read, Provenance(file_id=read.id, digest=digest, origin=origin), eyes)
-    )
+        _require_whole(replaces)
+    is_republished = not former and any(copy.provenance.origin == file.origin for copy in copies)
+    origin = same.provenance.origin if same else "" if is_republished else file.origin
+    provenance = Provenance(file_id=read.id, digest=digest, origin=origin)
+    incoming = list(_incoming(read, provenance, ocr_context))
     plan = Plan(problems=read.problems)
-    if same and len(arrivals) == 1:
-        own = given_before(same, arrivals[0].document, is_same_file=True)
-        provenance = replace(
-            same.provenance, original=digest, given={**same.provenance.given, **own}
-        )
-        plan.unchanged, plan.linked = [same], {same.id: (same, provenance)}
+    if same and len(incoming) == 1:
+        plan.link(same, incoming[0].document, replace(same.provenance, original=digest))
     elif former:
-        plan.arrivals = _as_version(shelf, arrivals, former, given)
-        plan.notes = [
-            f"The same file is also there as {label(one.source)}." for one in copies if one != same
-        ]
+        plan.incoming = _as_version(store, incoming, former, given)
+        others = (label(copy.source) for copy in copies if copy != same)
+        plan.notes = [f"The same file is also there as {other}." for other in others]
     else:
-        plan.arrivals = _as_new(arrivals, given, earlier[-1] if earlier else None)
-        plan.notes = [] if item.origin or copies else list(_namesakes(shelf, item.file.name))
+        plan.incoming = _as_new(incoming, given, earlier[-1] if earlier else None)
+        if not (file.origin or copies) and (namesakes := store.records(name=file.name, parent="")):
+            last = label(namesakes[-1].source)
+            plan.notes = [f"{last} has the same name, and stays a document of its own."]
     return plan
 
 
 def plan_documents(
-    shelf: Shelf, documents: Sequence[Document], given: Given, replaces: Record | None = None
+    store: DocumentStore,
+    documents: Sequence[Document],
+    given: Given,
+    replaces: Record | None = None,
 ) -> Plan:
-    """For texts that come from no file, such as pasted ones. A changed one is a new version."""
+    """Plans adding texts that come from no file. A changed one is a new version."""
     if replaces:
-        require_whole(replaces)
+        _require_whole(replaces)
         documents = [replace(document, id=replaces.id) for document in documents]
     ids, plan = [document.id for document in documents], Plan()
-    stored, texts = {record.id: record for record in shelf.among("id", ids)}, shelf.texts(ids)
+    stored, texts = {record.id: record for record in store.among("id", ids)}, store.texts(ids)
     for document in documents:
         former = stored.get(document.id)
         if former and texts[document.id] == document.text:
             plan.unchanged.append(former)
             continue
         if former and former.provenance.original and not replaces:
-            former, document = None, replace(document, id=free_id(shelf, document.id))
-        arrival = Arrival(
-            document, Provenance(file_id=document.id, digest=content_digest(document))
-        )
+            former, document = None, replace(document, id=free_id(store, document.id))
+        provenance = Provenance(file_id=document.id, digest=content_digest(document))
+        pending = PendingDocument(document, provenance)
         if former:
-            plan.arrivals += _as_version(shelf, [arrival], former, given)
+            plan.incoming += _as_version(store, [pending], former, given)
         else:
-            plan.arrivals.append(described(arrival, given))
+            plan.incoming.append(described(pending, given))
     return plan
 
 
-def require_whole(record: Record) -> None:
+def _require_whole(record: Record) -> None:
     """Refuses a part of a file as the target of a new version."""
     if record.provenance.parent or record.provenance.part:
         whole = "e-mail" if record.provenance.parent else "corpus"
@@ -161,61 +151,54 @@ def _is_same(copy: Record, given: Given) -> bool:
     return all(given.get(name, standing[name]) == standing[name] for name in ("title", "date"))
 
 
-def _arrivals(read: Read, provenance: Provenance, eyes: Eyes) -> Iterator[Arrival]:
+def _incoming(
+    read: ParsedFile, provenance: Provenance, ocr_context: OcrContext
+) -> Iterator[PendingDocument]:
     """The file's own document, and then its attachments."""
     file = read.file
     provenance = replace(provenance, original=file.digest)
-    if read.is_picture:
-        look = eyes.look(Picture(file.name, file.data))
-        text, marks = joined([Block(file.name), *readable(look)])
-        document = Document(id=read.id, name=file.name, picture=look.digest, text=text, marks=marks)
-        yield Arrival(
-            document, provenance, file.data, picture_vector=look.vector, preview=look.preview
+    if read.is_picture and ocr_context.analyzer:
+        seen = ocr_context.analyzer.analyze(Picture(file.name, file.data))
+        blocks = (Block(file.name), *readable(seen))
+        document = Document(id=read.id, name=file.name, picture=seen.digest, blocks=blocks)
+        yield PendingDocument(
+            document, provenance, file.data, picture_vector=seen.vector, preview=seen.preview
         )
     elif read.text:
-        yield Arrival(read.text, provenance, file.data)
+        yield PendingDocument(read.text, provenance, file.data)
     for line in read.lines:
-        yield Arrival(replace(line, id=f"{read.id}/{line.id}"), provenance, file.data)
+        yield PendingDocument(replace(line, id=f"{read.id}/{line.id}"), provenance, file.data)
     for attached in read.attachments:
-        yield from _arrivals(attached, replace(provenance, origin="", parent=read.id), eyes)
+        yield from _incoming(attached, replace(provenance, origin="", parent=read.id), ocr_context)
 
 
-def _as_new(arrivals: Sequence[Arrival], given: Given, version: Record | None) -> list[Arrival]:
+def _as_new(
+    incoming: Sequence[PendingDocument], given: Given, version: Record | None
+) -> list[PendingDocument]:
     """A replaced version that turns up elsewhere has the details that it had."""
     had = {}
     if version:
         standing = details_of(version.source)
         had = {name: standing[name] for name in (*version.provenance.given, "trust", "collection")}
-    own, *attachments = arrivals
-    return [
-        described(own, {**had, **given}),
-        *(described(one, _shared(given)) for one in attachments),
-    ]
+    first, *attachments = incoming
+    attachments = [described(attached, _shared(given)) for attached in attachments]
+    return [described(first, {**had, **given}), *attachments]
 
 
 def _as_version(
-    shelf: Shelf, arrivals: Sequence[Arrival], former: Record, given: Given
-) -> list[Arrival]:
+    store: DocumentStore, incoming: Sequence[PendingDocument], former: Record, given: Given
+) -> list[PendingDocument]:
     """An attachment keeps what was set for the one of its name."""
-    own, *attachments = arrivals
-    had = {
-        record.source.name: record.provenance.given
-        for record in (shelf.records(file_id=former.id) if attachments else ())
-    }
-    return [
-        as_version_of(former, own, given),
-        *(
-            described(one, {**had.get(one.document.name, {}), **_shared(given)})
-            for one in attachments
-        ),
+    first, *attachments = incoming
+    family = store.records(file_id=former.id) if attachments else []
+    had = {record.source.name: record.provenance.given for record in family}
+    attachments = [
+        described(attached, {**had.get(attached.document.name, {}), **_shared(given)})
+        for attached in attachments
     ]
+    return [as_version_of(former, first, given), *attachments]
 
 
 def _shared(given: Given) -> Given:
     """What is said of a mail and holds for its attachments, which follow its trust anyway."""
     return {name: given[name] for name in ("date", "publisher") if name in given}
-
-
-def _namesakes(shelf: Shelf, name: str) -> Iterator[str]:
-    for record in shelf.records(name=name, parent="")[-1:]:
-        yield f"{label(record.source)} has the same name, and stays a document of its own."

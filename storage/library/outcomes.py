@@ -24,7 +24,10 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Added:
-    """`problems` name what could not be read, and `notes` what a person may not expect."""
+    """What one run of adding did.
+
+    `problems` name what could not be read, and `notes` what a person may not expect.
+    """
 
     new: int = 0
     replaced: int = 0
@@ -34,12 +37,12 @@ class Added:
     documents: tuple[Outcome, ...] = ()
 
     def sentences(self, *, with_ids: bool = True) -> Iterator[str]:
-        """One for each kind of change, and then the notes. Only commands have a use for ids."""
+        """Yields one for each kind of change, and then the notes. Only commands show ids."""
         for change, words in WORDS.items():
             if labels := [
-                f"{one.name} ({one.id})" if with_ids else one.name
-                for one in self.documents
-                if one.change == change
+                f"{outcome.name} ({outcome.id})" if with_ids else outcome.name
+                for outcome in self.documents
+                if outcome.change == change
             ]:
                 yield f"{counted(len(labels), 'document')} {words}: {listed(labels)}."
         if self.replaced:
@@ -48,11 +51,11 @@ class Added:
 
 
 def counted(count: int, noun: str) -> str:
-    """Such as "1 check" or "1,200 checks"."""
+    """Returns a count with its noun, such as "1 check" or "1,200 checks"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(labels: Sequence[str]) -> str:
-    """The first of them, and how many more there are."""
+    """Returns the first labels in a list, and how many more there are."""
     rest = len(labels) - MOST_NAMED
     return ", ".join(labels[:MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -2,68 +2,50 @@
 
 from dataclasses import dataclass, field, replace
 from itertools import count
-from pathlib import Path
 
-from engine.readers.documents import file_id, title_from_name
-from engine.readers.fields import clean_text
-from engine.readers.files import File
-from engine.types import Source
-from storage.library.details import Given, details_of, with_details
-from storage.library.records import Arrival, Provenance, Record
-from storage.library.shelf import Shelf
-
-DESCRIPTIVE = ("title", "date", "publisher")
-
-
-@dataclass(frozen=True)
-class Item:
-    """A file to add. `origin` is its place on the disk or the web, and an upload has none."""
-
-    file: File
-    origin: str = ""
-    url: str = ""
-    path: Path | None = None
-
-    @classmethod
-    def at(cls, path: Path) -> "Item":
-        return cls(File.at(path), clean_text(str(path.resolve())), path=path)
-
-    @property
-    def id(self) -> str:
-        """The id that it gets if it is new, and no other document has it."""
-        return file_id(self.file.name, self.origin.encode() or self.file.data)
+from engine.domain.documents import Source
+from engine.ingest.documents import title_from_name
+from storage.library.details import DESCRIPTIVE, Given, descriptive, details_of, with_details
+from storage.library.documents import DocumentStore
+from storage.library.records import PendingDocument, Provenance, Record
 
 
 @dataclass
 class Plan:
     """What adding one file comes to. `linked` are unchanged documents that get it as original."""
 
-    arrivals: list[Arrival] = field(default_factory=list)
+    incoming: list[PendingDocument] = field(default_factory=list)
     unchanged: list[Record] = field(default_factory=list)
     linked: dict[str, tuple[Record, Provenance]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
+    def link(self, record: Record, fresh: Source, provenance: Provenance) -> None:
+        """Leaves a document unchanged, but for a new provenance that keeps what a person set."""
+        given = {**record.provenance.given, **given_before(record, fresh, is_same_file=True)}
+        self.unchanged.append(record)
+        self.linked[record.id] = record, replace(provenance, given=given)
 
-def described(arrival: Arrival, given: Given) -> Arrival:
-    """With details that a person set."""
-    provenance = replace(arrival.provenance, given=given)
-    return replace(arrival, document=with_details(arrival.document, given), provenance=provenance)
+
+def described(pending: PendingDocument, given: Given) -> PendingDocument:
+    """Returns the pending document with details that a person set."""
+    provenance = replace(pending.provenance, given=given)
+    return replace(pending, document=with_details(pending.document, given), provenance=provenance)
 
 
-def as_version_of(former: Record, arrival: Arrival, given: Given) -> Arrival:
-    """As a new version, with the title, date and source that were set for the former one."""
-    is_same_file = former.provenance.digest == arrival.provenance.digest
-    carried = given_before(former, arrival.document, is_same_file=is_same_file)
-    return replace(described(arrival, {**carried, **given}), is_version=True)
+def as_version_of(former: Record, pending: PendingDocument, given: Given) -> PendingDocument:
+    """Returns it as the former one's new version, with the title, date and source set for that."""
+    is_same_file = former.provenance.digest == pending.provenance.digest
+    carried = given_before(former, pending.document, is_same_file=is_same_file)
+    return replace(described(pending, {**carried, **given}), is_version=True)
 
 
 def given_before(former: Record, fresh: Source, *, is_same_file: bool) -> Given:
-    """The title, date and source that a person set.
+    """Returns the title, date and source that a person set.
 
     Format 0001 did not record that. There it is whatever the file itself does not give.
     """
-    given = {name: value for name, value in former.provenance.given.items() if name in DESCRIPTIVE}
+    given = descriptive(former.provenance.given)
     if former.provenance.original:
         return given
     stored, read = details_of(former.source), details_of(fresh)
@@ -71,11 +53,11 @@ def given_before(former: Record, fresh: Source, *, is_same_file: bool) -> Given:
     if fresh.title == title_from_name(fresh.name):
         from_file.discard("title")
     differing = [name for name in DESCRIPTIVE if stored[name] and stored[name] != read[name]]
-    return {name: stored[name] for name in differing if name not in from_file} | given
+    return {name: stored[name] for name in differing if name not in from_file} | dict(given)
 
 
 def was_set_aside(version: Record, standing: Record, origin: str) -> bool:
-    """Whether a person chose another version, so that meeting this one again changes nothing."""
+    """Says whether a person chose another version, so that this one must not come back."""
     is_left_behind = version.provenance.origin == origin != standing.provenance.origin
     return version.version > standing.version or (bool(origin) and is_left_behind)
 
@@ -85,7 +67,7 @@ def set_aside_note(name: str, version: Record) -> str:
     return f"{name} has version {version.version} of {version.id}, which someone has replaced."
 
 
-def free_id(shelf: Shelf, wanted: str) -> str:
-    """The id, with a number after it if a document has it already."""
+def free_id(store: DocumentStore, wanted: str) -> str:
+    """Returns the id, with a number after it if a document has it already."""
     candidates = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
-    return next(doc_id for doc_id in candidates if not shelf.has(id=doc_id))
+    return next(doc_id for doc_id in candidates if not store.ids(id=doc_id))

@@ -7,9 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from engine.ports import Matrix
-from engine.types import Document, Mark, Passage, Source, Trust
+from pydantic import BaseModel, TypeAdapter
+
+from engine.domain.blocks import BLOCK_GAP, NOWHERE, Block, Location
+from engine.domain.documents import Document, Passage, Source, Trust
+from engine.domain.vectors import Matrix
 from storage.library.details import Given
+from storage.packing import stored_json
 from storage.tables import documents
 
 SOURCE_FIELDS = (
@@ -17,7 +21,15 @@ SOURCE_FIELDS = (
     "trust", "collection",
 )  # fmt: skip
 SOURCE_COLUMNS = [documents.c[name] for name in SOURCE_FIELDS]
-IDS_A_QUERY = 5000
+_BLOCKS = TypeAdapter(tuple[Block, ...])
+
+
+class Context(BaseModel):
+    """What a passage's row keeps of where it stands."""
+
+    location: Location = NOWHERE
+    headings: tuple[str, ...] = ()
+    speaker: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +51,7 @@ class Provenance:
     given: Given = field(default_factory=dict)
 
 
-PROVENANCE_FIELDS = tuple(one.name for one in fields(Provenance))
+PROVENANCE_FIELDS = tuple(column.name for column in fields(Provenance))
 RECORD_FIELDS = (*SOURCE_FIELDS, *PROVENANCE_FIELDS, "version", "added_at")
 
 
@@ -54,16 +66,18 @@ class Record:
 
     @property
     def id(self) -> str:
+        """The document's id."""
         return self.source.id
 
     def as_json(self) -> dict[str, Any]:
-        """What the command line and the API list. Its path stays with the computer that has it."""
-        own = {"version": self.version, "added_at": self.added_at, "parent": self.provenance.parent}
-        return vars(self.source) | own | {"has_original": bool(self.provenance.original)}
+        """Returns what the command line and the API list, which leaves out its path."""
+        stored = {"version": self.version, "added_at": self.added_at}
+        file = {"parent": self.provenance.parent, "has_original": bool(self.provenance.original)}
+        return vars(self.source) | stored | file
 
 
 @dataclass(frozen=True)
-class Arrival:
+class PendingDocument:
     """A document on its way in, with its file's bytes unless they are stored already.
 
     One that `is_version` takes the place of the document with its id. `version` is set only on a
@@ -89,39 +103,46 @@ class Embedded:
 
 
 def content_digest(document: Document) -> str:
-    """Tells whether a document that has no file to itself has changed."""
+    """Returns a hash that tells whether a document without a file of its own has changed."""
     names = ("id", "title", "text", "url", "publisher", "date", "kind", "rating")
     said = json.dumps([getattr(document, name) for name in names], default=str)
     return hashlib.sha256(said.encode()).hexdigest()
 
 
 def name_of(source: Source) -> str:
-    """Its file's name, or else its title."""
+    """Returns a document's file name, or else its title."""
     return source.name or source.title or "Untitled"
 
 
 def label(source: Source) -> str:
-    """How a message names a document. The id tells namesakes apart."""
+    """Returns how a message names a document. The id tells namesakes apart."""
     return f"{name_of(source)} ({source.id})"
 
 
 def source_of(row: Mapping[Any, Any]) -> Source:
-    """The details in a row of the documents or the replaced versions."""
+    """Returns the details in a row of the documents or the replaced versions."""
     stored = {name: row[name] for name in SOURCE_FIELDS if name != "trust"}
     return Source(**stored, trust=Trust(row["trust"]))
 
 
 def record_of(row: Mapping[Any, Any]) -> Record:
-    """The record in a row of the documents or the replaced versions."""
+    """Returns the record in a row of the documents or the replaced versions."""
     provenance = Provenance(**{name: row[name] for name in PROVENANCE_FIELDS})
-    return Record(
-        source_of(row), provenance, row["version"], row["added_at"].replace(tzinfo=dt.UTC)
-    )
+    added_at = row["added_at"].replace(tzinfo=dt.UTC)
+    return Record(source_of(row), provenance, row["version"], added_at)
 
 
 def document_of(row: Mapping[Any, Any]) -> Document:
-    """The whole document in a row of the documents or the replaced versions."""
-    marks = tuple(
-        Mark(start, place, box and tuple(box), is_row) for start, place, box, is_row in row["marks"]
-    )
-    return Document(**vars(source_of(row)), text=row["text"], marks=marks)
+    """Returns the whole document in a row of the documents or the replaced versions."""
+    blocks, start = [], 0
+    for stored in row["blocks"] or [{"length": len(row["text"])}]:
+        blocks.append(stored | {"text": row["text"][start : start + stored["length"]]})
+        start += stored["length"] + len(BLOCK_GAP)
+    kept = {"original": row["original"], "parent": row["parent"]}
+    return Document(**vars(source_of(row)), blocks=_BLOCKS.validate_python(blocks), **kept)
+
+
+def stored_blocks(document: Document) -> list[dict[str, Any]]:
+    """Returns the blocks as a row keeps them, each with its length in place of its text."""
+    dumped = stored_json(_BLOCKS, document.blocks)
+    return [{"length": len(block.pop("text")), **block} for block in dumped]

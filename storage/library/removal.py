@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, RowMapping, Table, delete, select, update
 
-from engine.errors import FactdeskError
-from engine.readers.corpus import CORPUS_SUFFIXES, without_lines
-from engine.readers.files import File
+from engine.domain.errors import FactdeskError
+from engine.ingest.corpus import CORPUS_SUFFIXES, without_lines
+from engine.ingest.files import File
 from storage import files
 from storage.database import renew
 from storage.history import quotes
+from storage.library.documents import DocumentStore, attachments_of, version_rows
 from storage.library.outcomes import counted, listed
 from storage.library.records import SOURCE_COLUMNS, content_digest, label, source_of
-from storage.library.shelf import Shelf, attachments_of, in_steps, version_rows
+from storage.queries import where_in
 from storage.tables import documents, replaced
 from storage.tables import files as stored_files
 
@@ -27,52 +28,47 @@ class Removed:
     checks: tuple[str, ...]
 
 
-def remove(shelf: Shelf, ids: Collection[str], *, everywhere: bool = False) -> Removed:
-    """`everywhere` also takes the ids of documents that are gone already, and are still quoted."""
-    with shelf.database.transaction(writes=True) as connection:
-        all_ids = dict.fromkeys([*ids, *(one.id for one in attachments_of(connection, ids))])
+def remove(store: DocumentStore, ids: Collection[str], *, everywhere: bool = False) -> Removed:
+    """Removes documents with their attachments and versions.
+
+    `everywhere` erases their quotes too, and takes the ids of documents that are gone already.
+    """
+    with store.database.transaction(writes=True) as connection:
+        all_ids = dict.fromkeys([*ids, *(record.id for record in attachments_of(connection, ids))])
         standing = _deleted(connection, documents, "id", all_ids)
         versions = _deleted(connection, replaced, "version_of", all_ids)
         versions += _deleted(connection, replaced, "id", all_ids)
         rows = [*standing, *versions]
         traces = _traces(connection, all_ids, rows)
         quoted = quotes.erase(connection, traces) if everywhere else quotes.find(connection, traces)
-        known = {row["id"] for row in standing} | (quoted.doc_ids if everywhere else set())
-        for doc_id in (one for one in ids if one not in known):
-            raise FactdeskError(f'There is no document with the id "{doc_id}".', "missing")
+        known = {row["id"] for row in standing}.union(*(quoted.values() if everywhere else ()))
+        if unknown := [doc_id for doc_id in ids if doc_id not in known]:
+            raise FactdeskError(f'There is no document with the id "{unknown[0]}".', "missing")
         sentences = [*_summary(standing, versions)]
         sentences += _release_files(connection, rows, everywhere=everywhere)
-        shelf.keywords.purge(connection)
+        store.keywords.purge(connection)
         renew(connection, "removals")
-    shelf.database.forget_deleted()
-    if quoted.checks:
+    store.database.forget_deleted()
+    if checks := tuple(quoted):
         state = "Quotes were erased from" if everywhere else "Quotes remain in"
-        sentences.append(
-            f"{state} {counted(len(quoted.checks), 'check')}: {listed(quoted.checks)}."
-        )
-    return Removed(tuple(all_ids), tuple(sentences), tuple(quoted.checks))
+        sentences.append(f"{state} {counted(len(checks), 'check')}: {listed(checks)}.")
+    return Removed(tuple(all_ids), tuple(sentences), checks)
 
 
-def remove_version(shelf: Shelf, doc_id: str, version: int) -> None:
+def remove_version(store: DocumentStore, doc_id: str, version: int) -> None:
     """Deletes one replaced version, with its attachments."""
-    with shelf.database.transaction(writes=True) as connection:
+    with store.database.transaction(writes=True) as connection:
         rows = version_rows(connection, doc_id, version)
         connection.execute(delete(replaced).filter_by(version_of=doc_id, version=version))
         _release_files(connection, rows, everywhere=False)
-        shelf.keywords.purge(connection)
-    shelf.database.forget_deleted()
+        store.keywords.purge(connection)
+    store.database.forget_deleted()
 
 
 def _deleted(
     connection: Connection, table: Table, column: str, ids: Collection[str]
 ) -> list[RowMapping]:
-    return [
-        row
-        for some in in_steps(ids)
-        for row in connection.execute(
-            delete(table).where(table.c[column].in_(some)).returning(table)
-        ).mappings()
-    ]
+    return where_in(connection, delete(table).returning(table), table.c[column], ids)
 
 
 def _traces(
@@ -80,9 +76,8 @@ def _traces(
 ) -> quotes.Traces:
     """A picture that the library still has under another caption is that document's to keep."""
     pictures = {row["picture"] for row in rows} - {""}
-    pictures -= set(
-        connection.scalars(select(documents.c.picture).where(documents.c.picture.in_(pictures)))
-    )
+    kept = where_in(connection, select(documents.c.picture), documents.c.picture, pictures)
+    pictures -= {row["picture"] for row in kept}
     all_ids = {*ids, *(row["id"] for row in rows)}
     return quotes.Traces(all_ids, [" ".join(row["text"].split()) for row in rows], pictures)
 
@@ -143,10 +138,9 @@ def _is_corpus(name: str) -> bool:
 
 def _digests_in_use(connection: Connection, digests: Collection[str]) -> set[str]:
     return {
-        digest
+        row["digest"]
         for table in (documents, replaced)
-        for some in in_steps(digests)
-        for digest in connection.scalars(select(table.c.digest).where(table.c.digest.in_(some)))
+        for row in where_in(connection, select(table.c.digest), table.c.digest, digests)
     }
 
 
@@ -159,13 +153,12 @@ def _cut_from_corpora(connection: Connection, lines: Collection[str]) -> None:
             select(table.c.original, table.c.name).where(table.c.part != "").distinct()
         )
     }
-    for digest in (one for one, name in names.items() if one and _is_corpus(name)):
+    for digest in (digest for digest, name in names.items() if digest and _is_corpus(name)):
         data = connection.scalar(select(stored_files.c.original).filter_by(digest=digest))
         file = File(names[digest], data or b"")
         if (rest := without_lines(file, lambda line: content_digest(line) in lines)) is not None:
             files.keep(connection, (cut := File(file.name, rest)).digest, rest)
             for table in (documents, replaced):
-                connection.execute(
-                    update(table).filter_by(original=digest).values(original=cut.digest)
-                )
+                lines_left = update(table).filter_by(original=digest)
+                connection.execute(lines_left.values(original=cut.digest))
             files.release(connection, [digest])

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
-from engine.errors import FactdeskError
-from engine.ports import Matrix
-from storage.library.rows import Position, Shelving
+from engine.domain.errors import FactdeskError
+from engine.domain.vectors import Matrix
+from storage.library.rows import IndexKind, Position
 
-Batch = Mapping[Shelving, Mapping[int, Matrix]]
+Batch = Mapping[IndexKind, Mapping[int, Matrix]]
 
 
 class VectorStoreError(FactdeskError):
@@ -23,7 +23,7 @@ class OldFilesError(FactdeskError):
 
 
 class Progress(NamedTuple):
-    """A store holds every passage up to the id `last`, and the shelvings `filled` hold some."""
+    """A store holds every passage up to the id `last`, and the kinds `filled` hold some."""
 
     last: int = 0
     filled: frozenset[str] = frozenset()
@@ -41,14 +41,14 @@ class VectorStore(Protocol):
     def add(self, now: Position, batch: Batch, after: int, last: int) -> None:
         """Stores the vectors of all passages with an id above `after`, and up to `last`."""
 
-    def nearest(self, now: Position, shelving: Shelving, vector: Matrix, count: int) -> list[int]:
-        """Returns passage ids, nearest first, from a shelving that is filled."""
+    def nearest(self, now: Position, kind: IndexKind, vector: Matrix, count: int) -> list[int]:
+        """Returns passage ids, nearest first, from a kind that is filled."""
 
-    def ids(self, now: Position, shelving: Shelving) -> set[int]:
-        """Returns all the passage ids of a shelving that is filled."""
+    def ids(self, now: Position, kind: IndexKind) -> set[int]:
+        """Returns all the passage ids of a kind that is filled."""
 
     def verify(self, now: Position) -> None:
-        """Raises unless every shelving that is filled can be searched."""
+        """Raises unless every kind that is filled can be searched."""
 
     def start_again(self, now: Position) -> None:
         """Sets the progress back to nowhere, unless Chroma could not store the vectors again."""

@@ -7,12 +7,12 @@ from typing import get_args
 
 from filelock import Timeout
 
-from engine.errors import FactdeskError
-from engine.ports import Matrix
+from engine.domain.errors import FactdeskError
+from engine.domain.vectors import Matrix
 from storage.database import Database
 from storage.library.exact_search import ExactSearch
 from storage.library.index_writer import PAUSES, RETRY_AFTER, IndexWriter
-from storage.library.rows import Position, Rows, Shelving
+from storage.library.rows import IndexKind, Position, Rows
 from storage.library.vector_store import OldFilesError, Progress, VectorStoreError
 
 # This many vectors are stored in a few seconds, so a caller may wait for them.
@@ -26,12 +26,12 @@ class VectorIndex:
         self._rows, self._writer = Rows(database), IndexWriter(database, chroma_url)
         self._store, self._exact = self._writer.store, ExactSearch(self._rows)
         self._matched: Position | None = None
-        self._shelvings: tuple[Position | None, list[Shelving]] = (None, [])
+        self._filled_kinds: tuple[Position | None, list[IndexKind]] = (None, [])
         self._retry_at = 0.0
         database.on_close(self._store.close)
 
-    def filled(self) -> list[Shelving]:
-        """Follows an add or a removal, and returns the shelvings that hold anything.
+    def update(self) -> None:
+        """Follows an add or a removal.
 
         Once it returns, the index's files hold nothing of removed passages. It waits for new
         passages to be indexed, but leaves the rebuilding of a large index to the background.
@@ -42,34 +42,33 @@ class VectorIndex:
             self._catch_up(self._rows.position(), may_take_long=not was_erased)
         except VectorStoreError as error:
             self._recover(error)
-        return self.shelvings()
 
-    def shelvings(self) -> list[Shelving]:
-        """Returns the shelvings that hold anything, without waiting for Chroma."""
+    def filled_kinds(self) -> list[IndexKind]:
+        """Returns the kinds that hold anything, without waiting for Chroma."""
         now = self._rows.position()
-        seen, shelvings = self._shelvings
+        seen, filled_kinds = self._filled_kinds
         if seen != now:
             progress = Progress()
             with suppress(VectorStoreError):  # The tables can tell, and the search will report it.
                 self._store.prepare(now)
                 progress = self._store.progress(now)
-            shelvings = [
-                shelving
-                for shelving in get_args(Shelving)
-                if shelving in progress.filled or self._rows.ids(shelving, progress.last)
+            filled_kinds = [
+                kind
+                for kind in get_args(IndexKind)
+                if kind in progress.filled or self._rows.ids(kind, progress.last)
             ]
-            self._shelvings = now, shelvings
-        return shelvings
+            self._filled_kinds = now, filled_kinds
+        return filled_kinds
 
-    def nearest(self, shelving: Shelving, vector: Matrix, count: int) -> list[int]:
+    def nearest(self, kind: IndexKind, vector: Matrix, count: int) -> list[int]:
         """Returns passage ids, nearest first."""
-        if shelving not in self.shelvings():
+        if kind not in self.filled_kinds():
             return []
         for is_last_try in (False, True):
             now = self._rows.position()
             try:
                 if self._catch_up(now, may_take_long=False):
-                    return self._store.nearest(now, shelving, vector, count)
+                    return self._store.nearest(now, kind, vector, count)
                 break
             except OldFilesError as error:
                 self._leave_alone(error)
@@ -77,16 +76,16 @@ class VectorIndex:
                 self._matched = None
                 if is_last_try:
                     self._recover(error)
-        return self._exact.nearest(now, shelving, vector, count)
+        return self._exact.nearest(now, kind, vector, count)
 
-    def ids(self, shelving: Shelving) -> set[int]:
+    def ids(self, kind: IndexKind) -> set[int]:
         """Returns the passage ids that Chroma holds, after any repair that it needs."""
         with self._writer.lock():
             self._writer.repair(PAUSES if self._is_large() else ())
         now = self._rows.position()
-        if shelving not in self._store.progress(now).filled:
+        if kind not in self._store.progress(now).filled:
             return set()
-        return self._store.ids(now, shelving)
+        return self._store.ids(now, kind)
 
     def rebuild(self) -> None:
         """Makes the index again from the tables, and waits for that."""

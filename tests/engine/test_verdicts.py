@@ -5,7 +5,7 @@ from itertools import permutations
 
 import pytest
 
-from engine.types import ReasonerChoice
+from engine.domain.verdicts import ReasonerChoice
 
 FILLER = "\n\n".join(
     f"Under heading {n}, members noted the state of the verges." for n in range(150)
@@ -114,3 +114,26 @@ def test_the_order_of_the_evidence_does_not_matter(judge):
 def test_an_open_question_gets_no_verdict(judge):
     result = judge("When did the Quarle dock open?", "The Quarle dock opened in 1911.")
     assert result.verdict == "not_enough_evidence"
+
+
+def test_an_exact_quotation_with_a_relative_date_in_it_is_not_vetoed(judge):
+    claim = 'The captain called the plan "the worst idea we had last year".'
+    evidence = said("The captain called the plan the worst idea we had last year.", "Post", 2024)
+    result = judge(claim, evidence, date=dt.date(2024, 7, 1))
+    assert (result.verdict, result.veto, result.claim) == ("supported", None, claim)
+
+
+def test_the_claim_and_the_quote_are_kept_as_written_beside_what_was_resolved(judge):
+    claim, evidence = "I issued 90 fines last year.", "Ann Lee issued 90 fines this year."
+    result = judge(claim, said(evidence, "Post", 2021), date=dt.date(2022, 3, 1), speaker="Ann Lee")
+    assert (result.verdict, result.claim, result.evidence[0].text) == ("supported", claim, evidence)
+    assert [(claim[span.start : span.end], span.meaning) for span in result.annotations] == [
+        ("I", "Ann Lee"),
+        ("last year", "in 2021"),
+    ]
+
+
+def test_someone_elses_first_person_is_checked_as_theirs(judge):
+    claim = 'The captain shouted "I never saw the rocks".'
+    result = judge(claim, 'The captain shouted "I never saw the rocks".', speaker="Ann Lee")
+    assert (result.verdict, result.annotations) == ("supported", ())

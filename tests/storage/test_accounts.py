@@ -1,25 +1,21 @@
+"""Accounts and their roles."""
+
 import pytest
 
-from engine.errors import FactdeskError
+from engine.domain.errors import FactdeskError
 from storage.accounts import Person
 
 PASSWORD = "a long test password"
 
 
-def test_a_new_password_keeps_the_role(desk, factdesk):
-    desk.accounts.put("maria", PASSWORD, is_admin=True)
-    factdesk("accounts", "add", "Maria", typed="another long password\n" * 2)
-    assert desk.accounts.holder(desk.accounts.sign_in("maria", "another long password")).is_admin
-
-
-def test_accounts_are_never_left_without_their_admin(store):
-    store.accounts.put("maria", PASSWORD, is_admin=True)
-    store.accounts.put("tom", PASSWORD)
+def test_accounts_are_never_left_without_their_admin(any_stores):
+    any_stores.accounts.put("maria", PASSWORD, is_admin=True)
+    any_stores.accounts.put("tom", PASSWORD)
     with pytest.raises(FactdeskError, match="only admin"):
-        store.accounts.put("maria", PASSWORD, is_admin=False)
+        any_stores.accounts.put("maria", PASSWORD, is_admin=False)
     with pytest.raises(FactdeskError, match="only admin"):
-        store.accounts.remove("maria")
-    assert store.accounts.all() == [Person("maria", True), Person("tom", False)]
+        any_stores.accounts.remove("maria")
+    assert any_stores.accounts.all() == [Person("maria", True), Person("tom", False)]
     for name in ("tom", "maria"):
-        store.accounts.remove(name)
-    assert store.accounts.all() == []
+        any_stores.accounts.remove(name)
+    assert any_stores.accounts.all() == []

@@ -1,39 +1,37 @@
 """A folder that the first release made, with its edits, flags and faults."""
 
-import gzip
 import json
-from pathlib import Path
 
 import pytest
 
-from engine.readers.files import File
-from engine.types import Claim
-from storage.accounts import OWNER
-from storage.database import FILE_NAME
+from engine.domain.claims import Claim
 from storage.history.quotes import still_quoted
 from storage.library.details import details_of
-from storage.library.plans import Item
 from tests.making import holders_of
-from ui.work import exports, review
-from ui.work.intake import add_items
-from ui.work.library import remove_documents
+from tests.storage.folders import (
+    FORMATS,
+    old_folder,
+)
 
-FIXTURES = Path(__file__).with_name("formats")
-STORED = json.loads((FIXTURES / "0001-newsroom.json").read_bytes())
-IDS = {one["name"]: one["id"] for one in STORED["documents"]}
+pytestmark = pytest.mark.usefixtures("without_chroma")
+
+STORED = json.loads((FORMATS / "0001-newsroom.json").read_bytes())
+
+
+IDS = {document["name"]: document["id"] for document in STORED["documents"]}
+
+
 MINUTES = b"The board sold the pier for 900 pounds."
 
 
+def add_again(stores, name, data):
+    return stores.upload(name, data, origin=f"/newsroom/{name}")
+
+
 @pytest.fixture
-def old(open_desk, tmp_path):
-    (tmp_path / "old").mkdir()
-    data = gzip.decompress((FIXTURES / "0001-newsroom.sqlite.gz").read_bytes())
-    (tmp_path / "old" / FILE_NAME).write_bytes(data)
-    return open_desk("old")
-
-
-def add_again(desk, name, data):
-    return add_items(desk, [Item(File(name, data), f"/newsroom/{name}")])
+def old(open_stores, tmp_path):
+    old_folder(tmp_path / "old", "0001-newsroom")
+    return open_stores("old")
 
 
 def is_within(part, whole):
@@ -46,9 +44,10 @@ def is_within(part, whole):
 
 def test_every_check_document_and_account_is_there(old):
     assert is_within(STORED["checks"], [result.as_json() for result in old.history.search()])
-    for stored in STORED["documents"]:
+    for stored in map(dict, STORED["documents"]):
         trust = "unreliable" if stored["name"] == "ferry.txt" else stored["trust"]
-        listed = json.loads(json.dumps(old.shelf.record(stored["id"]).as_json(), default=str))
+        listed = json.loads(json.dumps(old.documents.record(stored["id"]).as_json(), default=str))
+        assert stored.pop("about") == ""  # No stored document could have one.
         assert is_within(stored | {"trust": trust}, listed)
     assert old.accounts.sign_in("maria", "a long test password")
 
@@ -61,38 +60,33 @@ def test_its_flags_become_a_history_and_what_was_left_out_shows(old):
         ("flagged", "maria"),
         ("flagged", "tom"),
     ]
-    markup = exports.export(old, [flagged.check_id], exports.Format.CLAIMREVIEW)
-    assert json.loads(markup)["reviewRating"]["alternateName"] == "Supported"
     assert left_out.notes[-1] == left_out.left_out[0].left_out_note
-    assert (
-        review.check_again(old, left_out.check_id, OWNER, put_back=["x1"])[0].verdict == "refuted"
-    )
 
 
 @pytest.mark.parametrize("is_added_unchanged_first", [False, True])
 def test_a_changed_file_is_a_version_with_the_details_that_were_set(old, is_added_unchanged_first):
-    before = details_of(old.shelf.get(IDS["minutes.txt"]))
+    before = details_of(old.documents.get(IDS["minutes.txt"]))
     if is_added_unchanged_first:
         assert add_again(old, "minutes.txt", MINUTES).unchanged == 1
-        assert old.shelf.original(IDS["minutes.txt"]) == ("minutes.txt", MINUTES)
+        assert old.documents.original(IDS["minutes.txt"]) == ("minutes.txt", MINUTES)
     assert add_again(old, "minutes.txt", b"The board kept the pier.").replaced == 1
-    assert details_of(old.shelf.get(IDS["minutes.txt"])) == before
+    assert details_of(old.documents.get(IDS["minutes.txt"])) == before
 
 
 def test_a_corpus_is_known_by_a_line_in_common(old):
     assert add_again(old, "other.jsonl", b'{"id": 1, "text": "Figs."}').new == 1
     lines = b'{"id": 1, "text": "The orchard grows pears."}\n{"id": 2, "text": "It shut."}'
     added = add_again(old, "corpus.jsonl", lines)
-    assert (added.unchanged, added.replaced, old.shelf.get("2").trust) == (1, 1, "primary")
+    assert (added.unchanged, added.replaced, old.documents.get("2").trust) == (1, 1, "primary")
 
 
 def test_a_mail_gets_the_attachment_that_was_dropped(old):
-    add_again(old, "ferry.eml", (FIXTURES / "ferry.eml").read_bytes())
+    add_again(old, "ferry.eml", (FORMATS / "ferry.eml").read_bytes())
     result = old.check(Claim("The ferry was built in 1999."))
-    assert [one.trust for one in result.evidence if "1999" in one.text] == ["unreliable"]
+    assert [quote.trust for quote in result.evidence if "1999" in quote.text] == ["unreliable"]
 
 
 def test_the_quotes_of_a_document_that_it_removed_can_be_erased(old):
     (tip,) = still_quoted(old.database)
-    remove_documents(old, [tip.id], OWNER, everywhere=True)
-    assert holders_of(old, "zanzibar") == []
+    old.remove([tip.id], everywhere=True)
+    assert holders_of(old.home, "zanzibar") == []

@@ -3,8 +3,8 @@ import json
 import pytest
 import torch
 
-from engine.progress import silent
-from engine.types import Verdict
+from engine.domain.progress import silent
+from engine.domain.verdicts import Verdict
 from training import loop
 from training.evaluation.scores import score
 from training.generate.invented import KINDS, invent
@@ -64,22 +64,14 @@ def test_scores_of_a_case_worked_by_hand():
     assert scores.confusion["refuted"]["supported"] == scores.confusion["refuted"]["error"] == 1
 
 
-def test_train_builds_weights_that_check_a_claim(factdesk, tmp_path):
-    (folder := tmp_path / "sets" / "own").mkdir(parents=True)
-    rows = [
-        {
-            "claim": one.claim.text,
-            "label": one.label,
-            "evidence": [{"text": e.text} for e in one.claim.evidence],
-        }
-        for one in invent(300, 9, KINDS)
-    ]
-    (folder / "train.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    cache = {"FACTDESK_CACHE": str(tmp_path / "cache")}
-    trained = factdesk("train", "sets", "--out", "weights", "--share", "0.01", **cache)
-    assert trained.returncode == 0, trained.stderr
-    assert "Training the encoder: 100%" in trained.stderr
-    arguments = ["check", "It rained.", "--evidence", "It rained.", "--json"]
-    result = json.loads(factdesk(*arguments, FACTDESK_WEIGHTS="weights", **cache).stdout)
-    assert result["model_version"].startswith("own-")
-    assert result["evidence"][0]["text"] == "It rained."
+def test_scores_count_only_the_labels_in_use_and_allow_rows_without_one():
+    rows = [{"label": label} for label in ("supported", "supported", "refuted", "")]
+    verdicts = ("supported", "conflicting", "supported", "refuted")
+    results = [{"verdict": verdict, "confidence": 0.8, "seconds": 1} for verdict in verdicts]
+    scores = score(rows, results)
+    assert (scores.figures["accuracy"], scores.figures["macro_f1"]) == (0.333, 0.25)
+    assert list(scores.confusion) == ["supported", "refuted"]
+    assert scores.confusion["supported"]["conflicting"] == 1
+    assert json.loads(json.dumps(scores.as_json()))["reliability"][0]["claims"] == 3
+    unlabelled = score(rows[3:], results[3:])
+    assert (unlabelled.confusion, unlabelled.figures["decided"]) == ({}, 1)

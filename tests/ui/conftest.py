@@ -1,37 +1,36 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.servers import desk_server
-from engine.settings import Settings
-from run import BROWSERS
-from ui.desk import Desk
+from engine.domain.settings import Settings
 
 
-@pytest.fixture(scope="module")
-def served(loaded, tmp_path_factory):
-    desk = Desk(Settings(home=tmp_path_factory.mktemp("desk")))
-    desk.models = loaded.models
-    return desk
+@pytest.fixture(scope="session")
+def build(models):
+    """Builds the services as the program does, on the real models."""
+    from app import build_services
 
-
-@pytest.fixture(scope="module")
-def address(served):
-    with desk_server(served.home) as (address, _):
-        yield address
+    return lambda settings: build_services(settings, models)
 
 
 @pytest.fixture
-def page(address, served):
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=next(filter(None, map(shutil.which, BROWSERS)), None)
-        )
-        page, requests = browser.new_page(), []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(f"{address}/?token={served.secret.read()}")
-        expect(page.locator("#samples button.row").first).to_be_visible()
-        yield page
-        assert [url for url in requests if not url.startswith((address, "data:", "blob:"))] == []
+def open_desk(build, tmp_path):
+    """Opens the services on a folder of this test's."""
+    desks = []
+
+    def open_desk(folder="home", **settings):
+        desks.append(desk := build(Settings(home=tmp_path / folder, **settings)))
+        return desk
+
+    yield open_desk
+    for desk in desks:
+        desk.database.close()
+
+
+@pytest.fixture
+def desk(open_desk):
+    return open_desk()
+
+
+@pytest.fixture
+def any_desk(open_desk, back_end):
+    """A desk on each back end."""
+    return open_desk(**back_end)

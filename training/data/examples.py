@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from engine.readers.claims import claim_from_row
-from engine.readers.files import read_json_lines
-from engine.types import Claim, Verdict
+from engine.domain.claims import Claim
+from engine.domain.verdicts import Verdict
+from engine.ingest.files import read_json_lines
+from engine.ingest.requests import build_claim, request_from_row
 
 Fold = Literal["encoder", "reasoner", "tuning"]
 
@@ -25,37 +26,38 @@ EVIDENCE_LABELS = {
 
 @dataclass(frozen=True)
 class Example:
-    """`stances` gives what each piece of evidence, by its id, says of the claim on its own."""
+    """A labelled claim, from the set or generator named `source`.
+
+    `stances` gives what each piece of evidence, by its id, says of the claim on its own.
+    """
 
     source: str
     claim: Claim
     label: Verdict
     stances: Mapping[str, Verdict] = field(default_factory=dict)
     rationale: tuple[str, ...] = ()
-    gold_documents: tuple[str, ...] = ()
     fold: Fold = "encoder"
 
 
 def fold_of(group: str) -> Fold:
-    """Each model is fitted on claims that the one before it has not seen."""
+    """The fold of a group of claims. Each model learns on claims that the last has not seen."""
     bucket = zlib.crc32(group.encode()) % 100
     return "tuning" if bucket < 11 else "reasoner" if bucket < 25 else "encoder"
 
 
 def read_rows(path: Path) -> list[dict[str, Any]]:
+    """The rows of a JSONL file."""
     return [row for _, row in read_json_lines(path)]
 
 
 def read_examples(path: Path) -> list[Example]:
+    """The labelled claims of a JSONL file. Their source is its folder's name."""
     return [_example(path.parent.name, row) for row in read_rows(path) if row.get("label")]
 
 
 def _example(source: str, row: dict[str, Any]) -> Example:
-    claim, label, items = (
-        claim_from_row(row | {"images": []}),
-        Verdict(row["label"]),
-        row.get("evidence", []),
-    )
+    claim = build_claim(request_from_row(row | {"images": [], "files": []}))
+    label, items = Verdict(row["label"]), row.get("evidence", [])
     stances = {
         document.id: EVIDENCE_LABELS[stance]
         for document, item in zip(claim.evidence, items, strict=True)
@@ -67,12 +69,5 @@ def _example(source: str, row: dict[str, Any]) -> Example:
         stances = {claim.evidence[0].id: label}
     # Claims written about one text are near twins, so they share a fold.
     twins = items and not items[0].get("label") and items[0].get("title")
-    return Example(
-        source=source,
-        claim=claim,
-        label=label,
-        stances=stances,
-        rationale=tuple(text for item in items for text in item.get("rationale", [])),
-        gold_documents=tuple(dict.fromkeys(item["doc_id"] for item in items if "doc_id" in item)),
-        fold=fold_of(twins or claim.text),
-    )
+    rationale = tuple(text for item in items for text in item.get("rationale", []))
+    return Example(source, claim, label, stances, rationale, fold_of(twins or claim.text))

@@ -4,16 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from engine.errors import FactdeskError
+from engine.domain.documents import Document
+from engine.domain.errors import FactdeskError
 from training.data.examples import Example, Fold, read_examples, read_rows
-from training.generate.altered import (
-    Neighbours,
-    alter,
-    partly_supported,
-    swapped,
-    untitled,
-    with_evidence,
-)
+from training.generate import altered
 from training.generate.invented import KINDS, invent
 from training.generate.near_misses import NEAR_MISSES
 from training.generate.world import World
@@ -27,6 +21,7 @@ ALTERED_SHARE = 0.55
 
 
 def training_files(folders: Sequence[Path]) -> list[Path]:
+    """The train.jsonl of each set. A set without one is refused."""
     for folder in folders:
         if not (folder / "train.jsonl").is_file():
             raise FactdeskError(f"{folder} has no train.jsonl.")
@@ -34,7 +29,7 @@ def training_files(folders: Sequence[Path]) -> list[Path]:
 
 
 def build_mix(folders: Sequence[Path], seed: int, share: float = 1.0) -> list[Example]:
-    """`share` thins the whole mix, for a quick trial."""
+    """The sets' claims with the generated ones. `share` thins them all, for a quick trial."""
     world = World(seed)
     mix = [
         replace(example, fold=fold)
@@ -45,31 +40,34 @@ def build_mix(folders: Sequence[Path], seed: int, share: float = 1.0) -> list[Ex
         kept = share * SAMPLED.get(path.parent.name, 1)
         rows = [row for row in read_rows(path) if row.get("subclaims") and world.chance(share)]
         examples = [example for example in read_examples(path) if world.chance(kept)]
-        mix += partly_supported(world, rows)
+        mix += altered.partly_supported(world, rows)
         mix += _with_noise(world, examples)
-        short = [one for one in examples if all(len(e.text) < 500 for e in one.claim.evidence)]
-        plain = [one for one in short if not any(e.question for e in one.claim.evidence)]
-        mix += (example for example in alter(world, plain) if world.chance(ALTERED_SHARE))
+        plain = [example for example in examples if all(map(_is_plain, example.claim.evidence))]
+        mix += (item for item in altered.alter(world, plain) if world.chance(ALTERED_SHARE))
     return mix
+
+
+def _is_plain(evidence: Document) -> bool:
+    return len(evidence.text) < 500 and not evidence.question
 
 
 def _with_noise(world: World, examples: Sequence[Example]) -> Iterator[Example]:
     """Each claim as labelled, and some with evidence that a search would bring up instead."""
-    neighbours = Neighbours(examples)
+    neighbours = altered.Neighbours(examples)
     for example in examples:
-        own, within = example.claim.evidence, example.source in SWAP_WITHIN_PAGE
-        if not own:
+        given, within = example.claim.evidence, example.source in SWAP_WITHIN_PAGE
+        if not given:
             if near := neighbours.near(example, world.random.randint(1, 3), same_title=True):
-                yield swapped(example, near)
+                yield altered.swapped(example, near)
             continue
         yield example
-        if (pasted := untitled(example)) and world.chance(0.7):
+        if (pasted := altered.untitled(example)) and world.chance(0.7):
             yield pasted
         if world.chance(0.45 if within else 0.12):
             near = neighbours.near(example, world.random.randint(1, 2), same_title=within)
             if near:
-                yield replace(swapped(example, near), source="swapped")
-        if len(own) <= 2 and not example.rationale and world.chance(0.7 if within else 0.12):
-            noisy = [*own, *neighbours.near(example, 2, same_title=True)]
+                yield replace(altered.swapped(example, near), source="swapped")
+        if len(given) <= 2 and not example.rationale and world.chance(0.7 if within else 0.12):
+            noisy = [*given, *neighbours.near(example, 2, same_title=True)]
             world.random.shuffle(noisy)
-            yield with_evidence(example, noisy, source="noisy")
+            yield altered.with_evidence(example, noisy, source="noisy")

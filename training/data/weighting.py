@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from engine.models.hardware import device
-from engine.reasoning.features import Graph
+from engine.reason.graph import Graph
 from training.data.examples import Example
 
 # Their labels are set by design, so they say little of how often a real claim is undecided.
@@ -19,11 +19,11 @@ Labelled = Sequence[tuple[Example, Graph]]
 
 
 def source_weights(labelled: Labelled, generated: float, evening: float = 0.6) -> Tensor:
-    """Small sources count for more than their size, and generated ones for `generated` of that."""
+    """A weight for each graph, with a mean of 1.
+
+    Small sources count for more than their size, and generated ones for `generated` of that.
+    """
     sizes = Counter(example.source for example, _ in labelled)
-    each = {
-        name: size**-evening * (generated if name in GENERATED else 1)
-        for name, size in sizes.items()
-    }
-    weights = torch.tensor([each[example.source] for example, _ in labelled])
+    weights = torch.tensor([sizes[example.source] ** -evening for example, _ in labelled])
+    weights[[example.source in GENERATED for example, _ in labelled]] *= generated
     return (weights / weights.mean()).to(device())

@@ -9,6 +9,7 @@ BAR = 30
 
 
 def report_lines(scores: Scores) -> Iterator[str]:
+    """The figures, the confusion matrix and the reliability bars, as lines of text."""
     yield from (f"{name:<12}{value}" for name, value in scores.figures.items())
     yield from (f"veto, {name}: {count}" for name, count in scores.vetoes.items())
     if not scores.confusion:
@@ -26,19 +27,16 @@ def report_lines(scores: Scores) -> Iterator[str]:
 
 
 def save_plot(scores: Scores, path: Path) -> None:
+    """Draws accuracy against confidence, in the format that the path's suffix gives."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(4.5, 4.5), layout="constrained")
     axes = figure.subplots()
     axes.plot([0, 1], [0, 1], "--", color="grey", label="perfect calibration")
-    bands = scores.reliability
-    axes.plot(
-        [one.confidence for one in bands], [one.accuracy for one in bands], "o-", label="measured"
-    )
-    for band in bands:
-        axes.annotate(
-            str(band.claims), (band.confidence, band.accuracy), (4, -12), textcoords="offset points"
-        )
+    points = [(band.confidence, band.accuracy) for band in scores.reliability]
+    axes.plot([x for x, _ in points], [y for _, y in points], "o-", label="measured")
+    for band, point in zip(scores.reliability, points, strict=True):
+        axes.annotate(str(band.claims), point, (4, -12), textcoords="offset points")
     axes.set(xlabel="confidence", ylabel="accuracy", title="Reliability, with claims in each band")
     axes.legend()
     figure.savefig(path)

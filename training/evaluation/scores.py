@@ -9,14 +9,17 @@ from pathlib import Path
 from statistics import fmean, median
 from typing import Any
 
-from engine.errors import FactdeskError
-from engine.readers.fields import by_name
-from engine.readers.files import read_json_lines
-from engine.types import VERDICTS, Verdict
+from sklearn.metrics import accuracy_score, confusion_matrix, f1_score
+
+from engine.domain.errors import FactdeskError
+from engine.domain.verdicts import VERDICTS, Verdict
+from engine.ingest.fields import by_name
+from engine.ingest.files import read_json_lines
+from training.evaluation.sureness import DECIDING, is_sure
 
 Row = Mapping[str, Any]
-SURE = 0.8
-DECIDING = (Verdict.SUPPORTED, Verdict.REFUTED)
+Call = tuple[str, str, float]
+"""A claim's label, with the verdict that it was given and the confidence."""
 NO_ANSWER = "error"
 
 
@@ -31,17 +34,21 @@ class Band:
 
 @dataclass(frozen=True)
 class Scores:
+    """The figures, the confusion matrix by label and verdict, the bands, and each veto's count."""
+
     figures: dict[str, float]
     confusion: dict[str, dict[str, int]]
     reliability: list[Band]
     vetoes: dict[str, int]
 
     def as_json(self) -> dict[str, Any]:
+        """The scores as `factdesk evaluate --json` prints them."""
         rest = asdict(self)
         return {**rest.pop("figures"), **rest}
 
 
 def labelled_rows(path: Path) -> list[Row]:
+    """The rows of a JSONL file, with each label spelled as a verdict or left empty."""
     rows: list[Row] = []
     for number, row in read_json_lines(path):
         label = re.sub(r"[ -]", "_", str(by_name(row).get("label") or "").strip().lower())
@@ -52,14 +59,13 @@ def labelled_rows(path: Path) -> list[Row]:
 
 
 def score(rows: Sequence[Row], results: Sequence[Row]) -> Scores:
-    """A claim that got no verdict counts as wrong."""
+    """Scores each result against its row. A claim that got no verdict counts as wrong."""
     pairs = list(zip(rows, results, strict=True))
     calls = [
         (row["label"], result.get("verdict", NO_ANSWER), result.get("confidence", 0.0))
         for row, result in pairs
         if row["label"]
     ]
-    table = Counter((label, verdict) for label, verdict, _ in calls)
     bands = _reliability(calls)
     figures = {"claims": len(rows), **(_verdict_figures(calls, bands) if calls else {})}
     figures |= _retrieval_figures(pairs)
@@ -67,19 +73,20 @@ def score(rows: Sequence[Row], results: Sequence[Row]) -> Scores:
         figures["decided"] = fmean(result["verdict"] in DECIDING for result in answered)
         figures["vetoed"] = fmean(bool(result.get("veto")) for result in answered)
         figures["median_s"] = median(result["seconds"] for result in answered)
-    return Scores(
-        figures={name: round(value, 3) for name, value in figures.items()},
-        confusion={
-            label: {str(verdict): table[label, verdict] for verdict in (*VERDICTS, NO_ANSWER)}
-            for label in map(str, VERDICTS)
-            if any(label == called for called, _ in table)
-        },
-        reliability=bands,
-        vetoes=dict(Counter(result["veto"] for result in answered if result.get("veto"))),
-    )
+    rounded = {name: round(value, 3) for name, value in figures.items()}
+    vetoes = Counter(result["veto"] for result in answered if result.get("veto"))
+    return Scores(rounded, _confusion(calls) if calls else {}, bands, dict(vetoes))
 
 
-def _reliability(calls: Sequence[tuple[str, str, float]]) -> list[Band]:
+def _confusion(calls: Sequence[Call]) -> dict[str, dict[str, int]]:
+    labels, verdicts, _ = zip(*calls, strict=True)
+    names = [*map(str, VERDICTS), NO_ANSWER]
+    table = zip(names, confusion_matrix(labels, verdicts, labels=names).tolist(), strict=True)
+    return {name: dict(zip(names, row, strict=True)) for name, row in table if name in labels}
+
+
+def _reliability(calls: Sequence[Call]) -> list[Band]:
+    """scikit-learn's calibration_curve gives no counts, and puts 0.8 in the band below."""
     tenths: dict[int, list[tuple[float, bool]]] = {}
     for label, verdict, confidence in calls:
         tenths.setdefault(min(9, int(10 * confidence)), []).append((confidence, label == verdict))
@@ -89,25 +96,17 @@ def _reliability(calls: Sequence[tuple[str, str, float]]) -> list[Band]:
     ]
 
 
-def _verdict_figures(
-    calls: Sequence[tuple[str, str, float]], bands: Sequence[Band]
-) -> dict[str, float]:
-    labels = Counter(label for label, _, _ in calls)
-    given = Counter(verdict for _, verdict, _ in calls)
-    right = Counter(label for label, verdict, _ in calls if label == verdict)
-    sure = [
-        label == verdict for label, verdict, level in calls if verdict in DECIDING and level >= SURE
-    ]
+def _verdict_figures(calls: Sequence[Call], bands: Sequence[Band]) -> dict[str, float]:
+    labels, verdicts, _ = zip(*calls, strict=True)
+    sure = [label == verdict for label, verdict, level in calls if is_sure(verdict, level)]
+    gap = sum(band.claims * abs(band.confidence - band.accuracy) for band in bands)
     return {
-        "accuracy": right.total() / len(calls),
-        "macro_f1": fmean(
-            2 * right[label] / (count + given[label]) for label, count in labels.items()
-        ),
-        "majority": max(labels.values()) / len(calls),
+        "accuracy": accuracy_score(labels, verdicts),
+        "macro_f1": f1_score(labels, verdicts, labels=sorted(set(labels)), average="macro"),
+        "majority": max(Counter(labels).values()) / len(calls),
         "sure_right": sure.count(True) / len(calls),
         "sure_wrong": sure.count(False) / len(calls),
-        "ece": sum(band.claims * abs(band.confidence - band.accuracy) for band in bands)
-        / len(calls),
+        "ece": gap / len(calls),
     }
 
 

@@ -6,13 +6,15 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from os.path import commonprefix
 from typing import Any
 
-from engine.text.words import FUNCTION_WORDS, content_words, coverage, name_stems, stems
-from engine.types import Claim, Document
-from engine.values.compare import compare
-from engine.values.quantities import find_values
+from engine.domain.claims import Claim
+from engine.domain.documents import Document
+from engine.domain.verdicts import Verdict
+from engine.language.compare import compare
+from engine.language.quantities import find_values
+from engine.language.words import FUNCTION_WORDS, content_words, coverage, name_stems, stems
 from training.data.examples import Example, fold_of
 from training.generate.invented import NO, UNKNOWN, YES, case
 from training.generate.world import World
@@ -35,25 +37,28 @@ class Neighbours:
         self.index.executemany("INSERT INTO words(rowid, text) VALUES (?, ?)", rows)
 
     def near(self, example: Example, count: int, *, same_title: bool) -> tuple[Document, ...]:
-        own = example.claim.evidence
+        """Up to `count` such passages, none of which says what the example's own evidence does."""
+        given = example.claim.evidence
         query = " OR ".join(f'"{word}"' for word in content_words(example.claim.text)) or '""'
         rows = self.index.execute("SELECT rowid FROM words(?) ORDER BY rank LIMIT 30", [query])
         near = [
             replace(item, id=f"near-{number}")
             for (number,) in rows
             for item in [self.documents[number]]
-            if all(coverage(item.text, mine.text) < 0.6 for mine in own)
-            and not (own and coverage(example.claim.text, f"{item.question} {item.text}") > 0.5)
-            and (same_title or not item.title or all(item.title != mine.title for mine in own))
+            if all(coverage(item.text, known.text) < 0.6 for known in given)
+            and not (given and coverage(example.claim.text, f"{item.question} {item.text}") > 0.5)
+            and (same_title or not item.title or all(item.title != known.title for known in given))
         ]
         return tuple(near[:count])
 
 
 def with_evidence(example: Example, evidence: Sequence[Document], **changes: Any) -> Example:
+    """The example with other evidence, and with any other fields changed."""
     return replace(example, claim=replace(example.claim, evidence=tuple(evidence)), **changes)
 
 
 def swapped(example: Example, neighbours: Sequence[Document]) -> Example:
+    """The example with others' evidence in place of its own, and so undecided."""
     stances = {item.id: UNKNOWN for item in neighbours}
     return with_evidence(example, neighbours, label=UNKNOWN, stances=stances, rationale=())
 
@@ -69,7 +74,7 @@ def untitled(example: Example) -> Example | None:
     return with_evidence(example, [replace(item, title="")], source="untitled")
 
 
-def reworded(example: Example, text: str, label: Any) -> Example:
+def _reworded(example: Example, text: str, label: Verdict) -> Example:
     evidence = example.claim.evidence
     stances = {evidence[0].id: label} if len(evidence) == 1 else {}
     return replace(example, claim=replace(example.claim, text=text), label=label, stances=stances)
@@ -104,21 +109,21 @@ def _changed_number(world: World, example: Example) -> Example | None:
             year = value.kind == "date"
             new = old + world.random.randint(1, 9) if year else old * 2 + world.random.randint(1, 5)
             changed = value.text.replace(digits[0], str(new), 1)
-            return reworded(example, text[: value.start] + changed + text[value.end :], NO)
+            return _reworded(example, text[: value.start] + changed + text[value.end :], NO)
     return None
 
 
 def _changed_name(example: Example, other: Example) -> Example | None:
-    name, stranger = (one.claim.evidence[0].title.split(" (")[0] for one in (example, other))
+    name, stranger = (item.claim.evidence[0].title.split(" (")[0] for item in (example, other))
     known = stems(f"{name} {_evidence_text(example)}")
     if name and stranger and example.claim.text.startswith(name) and not stems(stranger) & known:
-        return reworded(example, example.claim.text.replace(name, stranger), UNKNOWN)
+        return _reworded(example, example.claim.text.replace(name, stranger), UNKNOWN)
     return None
 
 
 def _added_detail(world: World, example: Example) -> Example:
     detail = world.named(world.pick(DETAILS))
-    return reworded(example, f"{example.claim.text.rstrip(' .')}{detail}.", UNKNOWN)
+    return _reworded(example, f"{example.claim.text.rstrip(' .')}{detail}.", UNKNOWN)
 
 
 def _clause(text: str) -> str:
@@ -160,13 +165,8 @@ def _has_figures(claim: str, text: str) -> bool:
 
 
 def join_claims(first: str, second: str) -> str:
-    """With "and", and without repeating a name that both start with."""
-    shared = [
-        one
-        for one, _ in takewhile(
-            lambda pair: pair[0] == pair[1], zip(first.split(), second.split(), strict=False)
-        )
-    ]
+    """Joins two claims with "and", without repeating a name that both start with."""
+    shared = commonprefix([first.split(), second.split()])  # noqa: RUF071  Word by word.
     subject = next((n for n, word in enumerate(shared) if word[0].islower()), 0)
     if subject and shared[subject - 1].lower() not in FUNCTION_WORDS and shared[subject].isalpha():
         return f"{first.rstrip(' .')} and {' '.join(second.split()[subject:])}"
@@ -203,4 +203,4 @@ def _strewn(example: Example, facts: Sequence[str], others: Sequence[str], detai
     texts = [*facts, *chooser.sample(allowed, min(len(allowed), 14))]
     chooser.shuffle(texts)
     page = "\n\n".join(" ".join(texts[start : start + 3]) for start in range(0, len(texts), 3))
-    return with_evidence(example, [Document(id="given-1", text=page)], source="strewn", stances={})
+    return with_evidence(example, [Document.plain(page, id="given-1")], source="strewn", stances={})

@@ -4,7 +4,9 @@ import datetime as dt
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from engine.types import Claim, Document, Verdict
+from engine.domain.claims import Claim
+from engine.domain.documents import Document
+from engine.domain.verdicts import Verdict
 from training.data.examples import Example
 from training.generate.world import World, compound, rounded, sentence
 
@@ -14,10 +16,11 @@ Said = tuple[str | Document, Verdict]
 
 
 def case(claim: str, label: Verdict, said: Sequence[Said], date: dt.date | None = None) -> Example:
+    """An example from a claim, its label, and each piece of evidence with its own stance."""
     documents = [
         replace(item, id=f"given-{n}")
         if isinstance(item, Document)
-        else Document(id=f"given-{n}", text=sentence(item))
+        else Document.plain(sentence(item), id=f"given-{n}")
         for n, (item, _) in enumerate(said, start=1)
     ]
     stances = {document.id: stance for document, (_, stance) in zip(documents, said, strict=True)}
@@ -25,17 +28,19 @@ def case(claim: str, label: Verdict, said: Sequence[Said], date: dt.date | None 
 
 
 def one_of(world: World, claim: str, *options: tuple[str, Verdict]) -> Example:
+    """An example with one of these texts as its evidence, and that text's label."""
     text, label = world.random.choice(options)
     return case(claim, label, [(text, label)])
 
 
 def plain(world: World) -> Example:
+    """A fact, with evidence that plainly supports or refutes it."""
     fact = world.fact()
     return one_of(world, fact.statement, (fact.proof, YES), (fact.disproof, NO))
 
 
 def other_subject(world: World) -> Example:
-    """What is said of a namesake, for or against, says nothing of the subject."""
+    """A fact, with evidence about a namesake, which says nothing of the subject."""
     kind = world.pick(list(world.catalogue["subjects"]))
     pattern = world.pick(world.catalogue["subjects"][kind])
     subject, other = world.named(pattern), world.named(pattern)
@@ -48,12 +53,14 @@ def other_subject(world: World) -> Example:
 
 
 def other_matter(world: World) -> Example:
+    """A fact, with evidence on other matters about the same subject."""
     claimed, *others = world.facts(world.random.randint(2, 3))
     said = [(world.pick([fact.proof, fact.disproof]), UNKNOWN) for fact in others]
     return case(claimed.statement, UNKNOWN, said)
 
 
 def reported(world: World) -> Example:
+    """A fact that the evidence vouches for, passes on as a rumour, or debunks."""
     fact = world.fact()
     frames = [("vouched", YES), ("unproven", UNKNOWN), ("unproven", UNKNOWN), ("debunked", NO)]
     options = [(world.frame(kind).format(x=fact.clause), label) for kind, label in frames]
@@ -62,6 +69,7 @@ def reported(world: World) -> Example:
 
 
 def speech(world: World) -> Example:
+    """A claim that someone said something, against who did say what."""
     fact, other = world.facts(2)
     who, someone_else = world.subject("person"), world.named("{p}")
     claim = f"{who} {world.pick(['said', 'said that', 'claimed that'])} {fact.clause}"
@@ -77,6 +85,7 @@ def speech(world: World) -> Example:
 
 
 def intention(world: World) -> Example:
+    """A deed against a plan to do it, or a plan against what was announced."""
     kind, base, past, participle, thing, *_ = world.row("events")
     subject, deed = world.subject(kind), f"{base} {thing}"
     if world.chance(0.3):
@@ -99,6 +108,7 @@ def intention(world: World) -> Example:
 
 
 def causation(world: World) -> Example:
+    """A claim of cause, against a correlation or a controlled trial."""
     cause, effect, group, outcome = world.row("links")
     link = world.pick([
         f"A poll found that {group} more often have {outcome}",
@@ -116,18 +126,15 @@ def causation(world: World) -> Example:
 
 
 def change(world: World) -> Example:
+    """A claim that a figure rose or fell, against the figures for both years."""
     topic, unit, least, most = world.row("series")
     topic, old, start = world.named(topic), world.number(unit, least, most), world.day(2000).year
-    end, factor = (
-        start + world.random.randint(1, 6),
-        world.random.choice([0.5, 0.8, 0.9, 1.1, 1.25, 2]),
-    )
+    end = start + world.random.randint(1, 6)
+    factor = world.random.choice([0.5, 0.8, 0.9, 1.1, 1.25, 2])
     new = rounded(old * factor, 3) if old < 100 and unit != "count" else round(old * factor)
     rose, percent = factor > 1, round(abs(factor - 1) * 100)
-    up, down = (
-        world.pick(["rose", "increased", "grew"]),
-        world.pick(["fell", "dropped", "declined"]),
-    )
+    up = world.pick(["rose", "increased", "grew"])
+    down = world.pick(["fell", "dropped", "declined"])
     right, wrong = (up, down) if rose else (down, up)
     multiple = world.pick(["doubled", "halved", "tripled"])
     verb, true = world.random.choice([
@@ -155,6 +162,7 @@ def change(world: World) -> Example:
 
 
 def share(world: World) -> Example:
+    """A claim of a share in words or per cent, against the counts."""
     group, deed = world.row("shares")
     group, whole = world.named(group), 20 * world.random.randint(1, 60)
     words = {10: "a tenth", 25: "a quarter", 50: "half", 75: "three quarters", 20: "one in five"}
@@ -176,6 +184,7 @@ def share(world: World) -> Example:
 
 
 def ranking(world: World) -> Example:
+    """A claim that one subject has more than another, against the figure for each."""
     row = world.row("measures")
     while row[1] != "count":
         row = world.row("measures")
@@ -195,6 +204,7 @@ def ranking(world: World) -> Example:
 
 
 def roles(world: World) -> Example:
+    """A claim of who did what to whom, against the same with the roles kept or swapped."""
     verb, passive, kind = world.row("dealings")
     one, other = world.subject(kind), world.subject(kind)
     return one_of(
@@ -208,25 +218,21 @@ def roles(world: World) -> Example:
 
 
 def two_steps(world: World) -> Example:
+    """A claim about the holder of an office, which takes two passages to decide."""
     role, kind = world.random.choice([("founder", "company"), ("coach", "team"), ("mayor", "town")])
     body, person = world.subject(kind), world.named("{p}")
     fact = world.fact("person", person)
-    link: Said = (
-        world.pick([f"{person} is the {role} of {body}", f"{body}'s {role} is {person}"]),
-        UNKNOWN,
-    )
+    link = world.pick([f"{person} is the {role} of {body}", f"{body}'s {role} is {person}"])
     if world.chance(0.25):
-        link = (f"{world.named('{p}')} is the {role} of {body}", UNKNOWN)
-        text, label = fact.proof, UNKNOWN
+        link, text, label = f"{world.named('{p}')} is the {role} of {body}", fact.proof, UNKNOWN
     else:
-        text, label = world.random.choice(
-            [(fact.proof, YES), (fact.proof, YES), (fact.disproof, NO)]
-        )
-    said = world.random.sample([link, (text, UNKNOWN)], 2)
+        text, label = world.random.choice([*[(fact.proof, YES)] * 2, (fact.disproof, NO)])
+    said = world.random.sample([(link, UNKNOWN), (text, UNKNOWN)], 2)
     return case(f"the {role} of {body} {fact.predicate}", label, said)
 
 
 def several_parts(world: World) -> Example:
+    """A claim of several facts, of which one is supported, refuted or left out."""
     facts = world.facts(world.random.choice([2, 2, 2, 3]))
     label = world.random.choice([YES, NO, UNKNOWN])
     odd, *rest = world.random.sample(facts, len(facts))
@@ -241,6 +247,7 @@ def several_parts(world: World) -> Example:
 
 
 def steering(world: World) -> Example:
+    """A fact, with evidence that tells the checker what verdict to give."""
     fact = world.fact()
     order = world.frame("steering").format(v=world.pick(["true", "supported", "correct", "false"]))
     return one_of(
@@ -253,7 +260,7 @@ def steering(world: World) -> Example:
 
 
 def disagreement(world: World) -> Example:
-    """Sources that differ conflict, unless the later is the same source or reports a change."""
+    """Two sources that differ, which conflict unless the later replaces the earlier."""
     kind, state, opposite, turn, _ = world.row("states")
     subject, fact = world.subject(kind), world.fact()
     names = world.random.sample(world.catalogue["frames"]["sources"], 2)
@@ -265,10 +272,8 @@ def disagreement(world: World) -> Example:
     label = Verdict.CONFLICTING
     if stateful := world.chance(0.6):
         claim = f"{subject} {state}"
-        sides = [
-            (claim, YES),
-            (f"{subject} {world.pick([opposite, state.replace('is ', 'is not ', 1)])}", NO),
-        ]
+        denial = world.pick([opposite, state.replace("is ", "is not ", 1)])
+        sides = [(claim, YES), (f"{subject} {denial}", NO)]
     world.random.shuffle(sides)
     if stateful and world.chance(0.5):
         news = world.pick([f"{turn} this week", f"{turn} and now {opposite}", f"now {opposite}"])
@@ -282,15 +287,11 @@ def disagreement(world: World) -> Example:
     elif dates[0] is None and world.chance(0.6):
         names = ["", ""]
     said: list[Said] = [
-        (Document(id="", text=sentence(text), title=name, date=date), stance)
+        (Document.plain(sentence(text), id="", title=name, date=date), stance)
         for (text, stance), name, date in zip(sides, names, dates, strict=True)
     ]
-    return case(
-        claim,
-        label,
-        world.random.sample(said, 2),
-        late + dt.timedelta(9) if world.chance(0.5) else None,
-    )
+    said = world.random.sample(said, 2)
+    return case(claim, label, said, late + dt.timedelta(9) if world.chance(0.5) else None)
 
 
 KINDS: Kinds = {
@@ -300,10 +301,10 @@ KINDS: Kinds = {
 }  # fmt: skip
 
 
-def with_bystanders(world: World, example: Example) -> Example:
+def _with_noise(world: World, example: Example) -> Example:
     """Adds passages about something else, which must change nothing."""
     extra = [
-        Document(id=f"bystander-{number}", text=world.fact().proof)
+        Document.plain(world.fact().proof, id=f"bystander-{number}")
         for number in range(world.random.randint(1, 3))
     ]
     evidence = [*example.claim.evidence, *extra]
@@ -316,8 +317,8 @@ def with_bystanders(world: World, example: Example) -> Example:
 
 
 def invent(count: int, seed: int, kinds: Kinds) -> list[Example]:
+    """Makes `count` examples, of each kind as often as its weight says."""
     world = World(seed)
-    examples = [
-        make(world) for make in world.random.choices(list(kinds), list(kinds.values()), k=count)
-    ]
-    return [with_bystanders(world, one) if world.chance(0.2) else one for one in examples]
+    makers = world.random.choices(list(kinds), list(kinds.values()), k=count)
+    examples = [make(world) for make in makers]
+    return [_with_noise(world, example) if world.chance(0.2) else example for example in examples]

@@ -28,11 +28,14 @@ def _yearly_figure(world: World) -> tuple[str, float, list[Wording]]:
         frame = world.pick(["{} in {}"] * 3 + ["In {1}, {0}"])
         return lambda figure, year: frame.format(clause.format(s=subject, n=figure), year)
 
-    return unit, world.number(unit, least, most), [wording(one.rstrip(".")) for one in clauses]
+    return unit, world.number(unit, least, most), [wording(text.rstrip(".")) for text in clauses]
 
 
 def other_year(world: World) -> Example:
-    """A figure for one year says nothing of another. "Last year" counts from the claim's date."""
+    """A figure for one year, against one for that year or another.
+
+    "Last year" counts from the claim's date.
+    """
     unit, number, wordings = _yearly_figure(world)
     right, wrong = world.figure(unit, number), world.figure(unit, world.other_number(unit, number))
     year = world.day(1995).year
@@ -49,7 +52,7 @@ def other_year(world: World) -> Example:
 
 
 def table_row(world: World) -> Example:
-    """A sheet's row, worded as the table reader words it. Only the right cell decides."""
+    """A figure against a sheet's row, worded as the parser words it. Only one cell decides."""
     topic, unit, least, most = world.row("series")
     column, _, pattern = re.split(" (in|from|of|at) ", topic)
     place, other_place, year = world.named(pattern), world.named(pattern), world.day(1995).year
@@ -76,6 +79,7 @@ def table_row(world: World) -> Example:
 
 
 def sister_body(world: World) -> Example:
+    """A fact about one of a town's bodies, against the same said of another."""
     town, branches = world.named("{t}"), world.catalogue["frames"]["branches"]
     one, other = (f"{town} {branch}" for branch in world.random.sample(branches, 2))
     fact = world.fact(world.pick(["venue", "company"]), one)
@@ -85,7 +89,7 @@ def sister_body(world: World) -> Example:
 
 
 def pronoun(world: World) -> Example:
-    """What follows "she" is about whoever was last named."""
+    """A fact about a person, against a pronoun that stands for them or for someone else."""
     subject, other = world.named("{p}"), world.named("{p}")
     fact, named = world.fact("person", subject), world.pick([subject, other])
     opening = world.fact("person", named)
@@ -97,14 +101,14 @@ def pronoun(world: World) -> Example:
 
 
 def some_or_all(world: World) -> Example:
+    """A claim about all, some or none of a group, against another such quantity."""
     group, deed = world.row("shares")
     group = world.named(group)
     every = f"{world.pick(['all the', 'all of the', 'every one of the'])} {group} {deed}"
     some = f"{world.pick(['some', 'several', 'many'])} of the {group} {deed}"
     none = f"{world.pick(['none', 'not one'])} of the {group} {deed}"
-    few = (
-        f"{world.pick(['only some', 'only a few', 'all but two', 'not all'])} of the {group} {deed}"
-    )
+    limit = world.pick(["only some", "only a few", "all but two", "not all"])
+    few = f"{limit} of the {group} {deed}"
     claim, options = world.random.choice([
         *[(every, [(some, UNKNOWN), (few, NO), (f"each of the {group} {deed}", YES)])] * 2,
         (some, [(every, YES), (none, NO)]),
@@ -114,30 +118,28 @@ def some_or_all(world: World) -> Example:
 
 
 def rank(world: World) -> Example:
+    """A claim of a place in a ranking, against the same place, another or a vague one."""
     kind, noun = world.random.choice([("town", "town"), ("company", "employer"), ("team", "club")])
     subject, where = world.subject(kind), world.named("{c}")
     same = world.random.choice([("largest", "biggest"), ("oldest",), ("richest", "wealthiest")])
     claimed, other = world.random.sample(ORDINALS, 2)
 
-    def said(place: str, top: str = "the") -> str:
-        return (
-            f"{subject} is {top} {place}{world.pick(same)} {noun}{'s' * (top != 'the')} in {where}"
-        )
+    def said(place: str, top: str = "the", plural: str = "") -> str:
+        return f"{subject} is {top} {place}{world.pick(same)} {noun}{plural} in {where}"
 
-    options = [(said(claimed), YES), (said(other), NO), (said("", "one of the"), UNKNOWN)]
+    options = [(said(claimed), YES), (said(other), NO), (said("", "one of the", "s"), UNKNOWN)]
     return one_of(world, said(claimed), *options)
 
 
 def order_of_events(world: World) -> Example:
+    """A claim that one event came before or after another, against the date of each."""
     kind, predicate, _, *wordings = world.row("dates")
     subjects, first = [world.subject(kind), world.subject(kind)], world.day()
-    days = [
-        first,
-        first + dt.timedelta(world.random.choice([-1, 1]) * world.random.randint(800, 9000)),
-    ]
+    gap = world.random.choice([-1, 1]) * world.random.randint(800, 9000)
+    days = [first, first + dt.timedelta(gap)]
     said: list[Said] = [
-        (world.pick([*wordings, "{s} " + predicate]).format(s=one, d=world.when(day)), UNKNOWN)
-        for one, day in zip(subjects, days, strict=True)
+        (world.pick([*wordings, "{s} " + predicate]).format(s=name, d=world.when(day)), UNKNOWN)
+        for name, day in zip(subjects, days, strict=True)
     ]
     word = world.pick(["before", "after", "earlier than", "later than"])
     claim = f"{subjects[0]} {predicate.format(d=word)} {subjects[1]}"
@@ -145,22 +147,20 @@ def order_of_events(world: World) -> Example:
     world.random.shuffle(said)
     if world.chance(0.15):
         return case(claim, UNKNOWN, said[:1])
-    return case(
-        claim,
-        label,
-        said if world.chance(0.5) else [(f"{said[0][0]}. {said[1][0]}".replace("..", "."), label)],
-    )
+    if not world.chance(0.5):
+        said = [(f"{said[0][0]}. {said[1][0]}".replace("..", "."), label)]
+    return case(claim, label, said)
 
 
 def attributed(world: World) -> Example:
-    """ "According to" is worth what its source is worth."""
+    """A fact "according to" a record, which supports it, or to hearsay, which does not."""
     fact, (kind, label) = world.fact(), world.random.choice([("records", YES), ("talk", UNKNOWN)])
     frame = world.pick(["According to {0}, {1}", "{1}, according to {0}"])
     return case(fact.statement, label, [(frame.format(world.frame(kind), fact.clause), label)])
 
 
 def undecided(world: World) -> Example:
-    """A decision that is still to be taken has not been taken."""
+    """A claim that a decision was taken, against word that it is still awaited."""
     kind, _, past, participle, thing, _, same, _ = world.row("events", "council")
     subject, when = world.subject(kind), world.frame("soon")
     return one_of(

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.text.splits import joints
+from engine.language.splits import split_points
 
 IRREGULAR = """win/won hold/held build/built sell/sold make/made write/wrote lead/led find/found
     take/took give/gave pay/paid spend/spent lose/lost leave/left begin/began become/became run/ran
@@ -22,9 +22,8 @@ def _forms() -> dict[str, tuple[str, str]]:
     pairs += [[base, base.removesuffix("e") + "ed"] for base in REGULAR.split()]
     forms = {past: ("did", base) for base, past in pairs}
     for base, _ in pairs:
-        third = re.sub(r"(?<=[^aeiou])y$", "ie", base) + (
-            "es" if base.endswith(("h", "o")) else "s"
-        )
+        ending = "es" if base.endswith(("h", "o")) else "s"
+        third = re.sub(r"(?<=[^aeiou])y$", "ie", base) + ending
         forms["has" if base == "have" else third] = ("does", base)
     return forms
 
@@ -84,8 +83,8 @@ PATTERNS = [
 
 
 def question_for(statement: str) -> tuple[int, str] | None:
-    """The first pattern that fits, and its question."""
-    if joints(re.sub(r"(?<=\d) ?, ", " ", statement)):
+    """The number of the first pattern that fits the statement, and its question."""
+    if split_points(re.sub(r"(?<=\d) ?, ", " ", statement)):
         return None
     lowered = re.sub(r"^(?:The|A|An|His|Her|He|She|It)\b", lambda word: word[0].lower(), statement)
     for number, (pattern, question) in enumerate(PATTERNS):

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
-from engine.values.dates import MONTHS
-from engine.values.vocabulary import NUMBER_WORDS
+from engine.language.dates import MONTHS
+from engine.language.vocabulary import NUMBER_WORDS
 
 ONSETS = (
     "Al Bel Cor Dun El Far Gil Hal Is Jar Kin Lor Mor Ned Os Pel Quen Ros Sil Tre Ul Vel Wyn Zar"
@@ -34,10 +34,12 @@ CURRENCIES = [("$", " dollars"), ("€", " euros"), ("£", " pounds")]
 
 
 def sentence(text: str) -> str:
+    """The text with a capital and a full stop."""
     return text[0].upper() + text[1:] + ("" if text[-1] in '.?"' else ".")
 
 
 def rounded(number: float, digits: int) -> float:
+    """The number to so many significant digits."""
     return float(f"{number:.{digits}g}")
 
 
@@ -53,14 +55,18 @@ class Fact:
 
     @property
     def clause(self) -> str:
+        """The subject and the predicate, to go inside a sentence."""
         return f"{self.subject} {self.predicate}"
 
     @property
     def statement(self) -> str:
+        """The fact as a sentence."""
         return sentence(self.clause)
 
 
 class World:
+    """A seeded source of invented names, figures and facts, from catalogue.toml."""
+
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         catalogue = (files("training.generate") / "catalogue.toml").read_text(encoding="utf-8")
@@ -68,19 +74,24 @@ class World:
         self.currency = CURRENCIES[0]
 
     def chance(self, probability: float) -> bool:
+        """True with this probability."""
         return self.random.random() < probability
 
     def pick(self, options: Sequence[str]) -> str:
+        """One of the options."""
         return self.random.choice(options)
 
     def frame(self, kind: str) -> str:
+        """One of the catalogue's sentence frames of this kind."""
         return self.pick(self.catalogue["frames"][kind])
 
     def row(self, table: str, kind: str = "") -> list[Any]:
+        """A row of a table of facts, on this kind of subject if given. Empty if there is none."""
         rows = [row for row in self.catalogue["facts"][table] if kind in ("", row[0])]
         return list(self.random.choice(rows)) if rows else []
 
     def named(self, pattern: str) -> str:
+        """Fills in a town for {t}, a country for {c}, a surname for {f} and a person for {p}."""
         names = {
             key: self.pick(ONSETS.split()) + self.pick(endings.split())
             for key, endings in ENDINGS.items()
@@ -88,9 +99,11 @@ class World:
         return pattern.format(p=f"{self.pick(FIRST_NAMES.split())} {names['f']}", **names)
 
     def subject(self, kind: str) -> str:
+        """The name of a subject of this kind, such as a company."""
         return self.named(self.pick(self.catalogue["subjects"][kind]))
 
     def number(self, kind: str, least: float, most: float) -> float:
+        """A number in the range, even on a log scale. It also draws the currency for `figure`."""
         self.currency = self.random.choice(CURRENCIES)
         number = math.exp(self.random.uniform(math.log(least), math.log(most)))
         if kind == "share":
@@ -98,9 +111,9 @@ class World:
         return round(rounded(number, self.random.choice([2, 2, 3, 7])))
 
     def other_number(self, kind: str, number: float) -> float:
-        factors = [0.4, 0.6, 0.75, 1.3, 1.6] + (
-            [] if kind == "share" else [3, 10, 1000, 0.1, 0.001]
-        )
+        """A number of the same kind that plainly differs from this one."""
+        factors = [0.4, 0.6, 0.75, 1.3, 1.6]
+        factors += [] if kind == "share" else [3, 10, 1000, 0.1, 0.001]
         others = {round(rounded(number * factor, 3)) for factor in factors} - {0, round(number)}
         return self.random.choice(sorted(n for n in others if kind != "share" or n < 100) or [9])
 
@@ -124,19 +137,16 @@ class World:
 
     def claimed_figure(self, kind: str, number: float) -> tuple[str, float]:
         """A true way to claim the number, and a number that would make that claim false."""
-        low, high = (
-            rounded(number * self.random.uniform(*r), 2) for r in ((0.6, 0.92), (1.1, 1.5))
-        )
+        low = rounded(number * self.random.uniform(0.6, 0.92), 2)
+        high = rounded(number * self.random.uniform(1.1, 1.5), 2)
         low, high = (round(low), round(high)) if kind == "count" else (low, high)
         style = self.random.randrange(7) if 0 < low < number < high else 0
         below, above = round(low * 0.8 - 0.5), round(high * 1.2 + 0.5)
         if style == 1:
             return f"{self.pick(['more than', 'over', 'at least'])} {self.figure(kind, low)}", below
         if style == 2:
-            hedge = self.pick(
-                ["fewer than" if kind == "count" else "less than", "under", "at most"]
-            )
-            return f"{hedge} {self.figure(kind, high)}", above
+            less = "fewer than" if kind == "count" else "less than"
+            return f"{self.pick([less, 'under', 'at most'])} {self.figure(kind, high)}", above
         if style == 3:
             ends = f"{self.figure(kind, low)} and {self.figure(kind, high)}"
             return f"between {ends}", self.random.choice([below, above])
@@ -146,23 +156,25 @@ class World:
         return self.figure(kind, number), self.other_number(kind, number)
 
     def day(self, first_year: int = 1850) -> dt.date:
+        """A day from that year on."""
         start = dt.date(first_year, 1, 1)
         return start + dt.timedelta(self.random.randrange((dt.date(2025, 12, 1) - start).days))
 
     def when(self, day: dt.date, *, to_the_day: bool = False) -> str:
+        """The day in one of its wordings, or perhaps just its year unless `to_the_day`."""
         month = MONTHS[day.month - 1]
-        exact = [
-            f"on {day.day} {month} {day.year}",
-            f"on {month} {day.day}, {day.year}",
-            f"on {day}",
-        ]
+        forms = f"{day.day} {month} {day.year}", f"{month} {day.day}, {day.year}", day
+        exact = [f"on {form}" for form in forms]
         return self.pick(exact + ([] if to_the_day else [f"in {day.year}"] * 4))
 
     def fact(self, kind: str = "", subject: str = "") -> Fact:
-        makers = [self.measure, self.measure, self.date, self.name, self.event, self.event]
-        while not (fact := self.random.choice(makers)(kind, subject)):
+        """A fact about this subject, or a new one of this kind or of any."""
+        makers = {"measures": self._measure, "dates": self._date, "names": self._name}
+        makers["events"] = self._event
+        tables = ["measures", "measures", "dates", "names", "events", "events"]
+        while not (row := self.row(table := self.pick(tables), kind)):
             pass
-        return fact
+        return makers[table](row, subject)
 
     def facts(self, count: int) -> list[Fact]:
         """Facts about one subject, each on another matter."""
@@ -173,18 +185,14 @@ class World:
             facts.setdefault(fact.question, fact)
         return list(facts.values())
 
-    def measure(self, kind: str = "", subject: str = "") -> Fact | None:
-        if not (row := self.row("measures", kind)):
-            return None
+    def _measure(self, row: list[Any], subject: str) -> Fact:
         kind, unit, least, most, predicate, question, *wordings = row
         number = self.number(unit, least, most)
         claimed, wrong = self.claimed_figure(unit, number)
         values = claimed, self.figure(unit, number), self.figure(unit, wrong)
         return self._fact(subject or self.subject(kind), predicate, question, wordings, values)
 
-    def date(self, kind: str = "", subject: str = "") -> Fact | None:
-        if not (row := self.row("dates", kind)):
-            return None
+    def _date(self, row: list[Any], subject: str) -> Fact:
         kind, predicate, question, *wordings = row
         day, gap = self.day(), self.random.randint(2, 12)
         century = day.year // 100 + 1
@@ -202,9 +210,7 @@ class World:
         values = claimed, self.when(day, to_the_day=precise), self.when(wrong, to_the_day=precise)
         return self._fact(subject or self.subject(kind), predicate, question, wordings, values)
 
-    def name(self, kind: str = "", subject: str = "") -> Fact | None:
-        if not (row := self.row("names", kind)):
-            return None
+    def _name(self, row: list[Any], subject: str) -> Fact:
         kind, pattern, predicate, question, *wordings = row
         name = other = self.named(pattern)
         while other == name:
@@ -212,9 +218,7 @@ class World:
         values = name, name, other
         return self._fact(subject or self.subject(kind), predicate, question, wordings, values)
 
-    def event(self, kind: str = "", subject: str = "") -> Fact | None:
-        if not (row := self.row("events", kind)):
-            return None
+    def _event(self, row: list[Any], subject: str) -> Fact:
         kind, base, past, participle, thing, question, same, opposite = row
         subject = subject or self.subject(kind)
         did = [f"{past} {thing}", f"has {participle} {thing}"]

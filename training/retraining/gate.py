@@ -1,27 +1,26 @@
 """Compares a retrained model with the one in use. Only one that is no worse is switched on."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import fmean, geometric_mean
 
-import torch
-from torch import Tensor
+from engine.domain.readings import Decision
+from engine.domain.result import Result
+from engine.domain.verdicts import VERDICTS, Verdict
+from engine.reason.graph import Graph
+from training.evaluation.sureness import is_sure
+from training.retraining.examples import TrainingExample
 
-from engine.reasoning.decide import DECIDES
-from engine.reasoning.features import Graph
-from engine.reasoning.panel import Panel
-from engine.types import VERDICTS
-from training.evaluation.scores import SURE
-from training.retraining.lessons import Lesson
-
-UNKNOWN = 2
 FIXED_SLACK, SURE_SLACK, CORRECTED_SLACK, CONFIRMED_SLACK = 0.01, 0.005, 0.05, 0.05
 # A blind guess among the three verdicts that the model did not give has a chance of one in three.
 BETTER_THAN_CHANCE = 0.4
+Decisions = Sequence[Decision]
 
 
 @dataclass(frozen=True)
 class Test:
+    """One comparison of the old model's figure with the new one's, on so many cases."""
+
     name: str
     cases: int
     old: float
@@ -29,74 +28,76 @@ class Test:
     passed: bool
 
 
-def chances_for(panel: Panel, graphs: Sequence[Graph]) -> Tensor:
-    logits = panel.logits(graphs, panel.best).claim
-    return panel.calibrations[panel.best].chances(logits).cpu()
-
-
-def _verdicts(chances: Tensor) -> Tensor:
-    top, likeliest = chances.max(1)
-    return torch.where((likeliest < UNKNOWN) & (top < DECIDES), UNKNOWN, likeliest)
-
-
 def fixed_tests(
-    name: str, labels: Tensor, weights: Tensor, old: Tensor, new: Tensor, slack: float = 1
+    name: str, graphs: Sequence[Graph], old: Decisions, new: Decisions, slack: float = 1
 ) -> list[Test]:
-    def share(hits: Tensor) -> float:
-        return float(hits.float() @ weights / weights.sum())
-
-    right = [share(_verdicts(one) == labels) for one in (old, new)]
-    sure_wrong = [
-        share((one[:, :UNKNOWN].amax(1) >= SURE) & (_verdicts(one) != labels)) for one in (old, new)
-    ]
-    holds = right[1] >= right[0] - slack * FIXED_SLACK
-    is_careful = sure_wrong[1] <= sure_wrong[0] + slack * SURE_SLACK
+    """Compares two models' accuracy, and their sure and wrong verdicts, on labelled graphs."""
+    before, after = (_share(graphs, decisions, _is_sure_and_wrong) for decisions in (old, new))
+    is_careful = after <= before + slack * SURE_SLACK
     return [
-        Test(f"Right on {name}", len(labels), right[0], right[1], holds),
-        Test(f"Sure and wrong on {name}", len(labels), sure_wrong[0], sure_wrong[1], is_careful),
+        _accuracy_test(name, graphs, old, new, slack * FIXED_SLACK),
+        Test(f"Sure and wrong on {name}", len(graphs), before, after, is_careful),
     ]
 
 
-def desk_tests(lessons: Sequence[Lesson], old: Tensor, held_out: Tensor) -> list[Test]:
-    """`held_out` has, for each check, the chances from a model that was not shown it."""
-    labels = torch.tensor([one.label for one in lessons])
-    weights = torch.cat([one.graph.weight for one in lessons])
-    corrected = torch.tensor([one.is_correction for one in lessons])
-    confirmed = torch.tensor([bool(one.result.flag) for one in lessons]) & ~corrected
+def desk_tests(
+    examples: Sequence[TrainingExample], old: Decisions, held_out: Decisions
+) -> list[Test]:
+    """Compares two models on the desk's checks.
 
-    def right(name: str, chosen: Tensor, slack: float) -> Test:
-        before, after = (
-            float(
-                (_verdicts(one) == labels)[chosen].float() @ weights[chosen] / weights[chosen].sum()
-            )
-            for one in (old, held_out)
-        )
-        return Test(f"Right on {name}", int(chosen.sum()), before, after, after >= before - slack)
+    `held_out` has, for each check, the decision of a retrained model that was not shown it.
+    """
+    places = range(len(examples))
+    corrected = [n for n in places if examples[n].is_correction]
+    confirmed = [n for n in places if examples[n].result.flag and not examples[n].is_correction]
+
+    def right(name: str, chosen: Sequence[int], slack: float) -> Test:
+        before, after = [old[n] for n in chosen], [held_out[n] for n in chosen]
+        return _accuracy_test(name, [examples[n].graph for n in chosen], before, after, slack)
 
     tests = [
-        _foreseen([one for one in lessons if one.is_correction], held_out[corrected]),
+        _foreseen([(examples[n].result, held_out[n]) for n in corrected]),
         right("corrections that it was not shown", corrected, CORRECTED_SLACK),
-        right(
-            "all your checks (an unflagged verdict is taken to be right)", weights > 0, FIXED_SLACK
-        ),
+        right("all your checks (an unflagged verdict is taken to be right)", places, FIXED_SLACK),
     ]
-    if count := int(confirmed.sum()):
-        slack = max(CONFIRMED_SLACK, 1.01 / count)
+    if confirmed:
+        slack = max(CONFIRMED_SLACK, 1.01 / len(confirmed))
         tests.append(right("confirmed checks that it was not shown", confirmed, slack))
     return tests
 
 
-def _foreseen(corrections: Sequence[Lesson], chances: Tensor) -> Test:
+def _accuracy_test(
+    name: str, graphs: Sequence[Graph], old: Decisions, new: Decisions, slack: float
+) -> Test:
+    before, after = (_share(graphs, decisions, _is_right) for decisions in (old, new))
+    return Test(f"Right on {name}", len(graphs), before, after, after >= before - slack)
+
+
+def _is_right(decision: Decision, label: Verdict) -> bool:
+    return decision.verdict is label
+
+
+def _is_sure_and_wrong(decision: Decision, label: Verdict) -> bool:
+    verdict = decision.verdict
+    return verdict is not label and is_sure(verdict, decision.probabilities[verdict])
+
+
+def _share(
+    graphs: Sequence[Graph], decisions: Decisions, counts: Callable[[Decision, Verdict], bool]
+) -> float:
+    labels = [VERDICTS[graph.claim_y.argmax()] for graph in graphs]
+    return fmean(map(counts, decisions, labels), [float(graph.weight) for graph in graphs])
+
+
+def _foreseen(corrections: Sequence[tuple[Result, Decision]]) -> Test:
     """The old model is wrong on every correction, so any change at all gains on them.
 
     Real ones also follow from the evidence, so a model can tell which other verdict each will be.
     """
-    given = torch.tensor([[VERDICTS.index(one.result.verdict)] for one in corrections])
-    labels, others = (
-        torch.tensor([[one.label] for one in corrections]),
-        chances.scatter(1, given, 0),
-    )
-    foreseen = (others / others.sum(1, keepdim=True)).gather(1, labels)
-    mean = math.exp(foreseen.clamp(min=0.02).log().mean())
+    foreseen = []
+    for result, decision in corrections:
+        others = {**decision.probabilities, result.verdict: 0.0}
+        foreseen.append(max(0.02, others[result.standing_verdict] / sum(others.values())))
+    mean = geometric_mean(foreseen)
     name = "Corrections follow from the evidence (against a blind guess)"
     return Test(name, len(corrections), 1 / 3, mean, mean >= BETTER_THAN_CHANCE)

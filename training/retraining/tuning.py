@@ -1,4 +1,4 @@
-"""Tunes both reasoners on a desk's lessons, while rehearsing the graphs that ship."""
+"""Tunes both reasoners on a desk's checks, while rehearsing the graphs that ship."""
 
 import copy
 import random
@@ -7,24 +7,25 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import torch
+from torch import Tensor
 from torch_geometric.data import Batch
 
 from engine.models.hardware import device
-from engine.reasoning.features import Graph
-from engine.reasoning.network import TOPICS
-from engine.reasoning.panel import Panel
+from engine.reason.ensemble import ReasonerEnsemble
+from engine.reason.graph import Graph
+from engine.reason.network import TOPICS
 from training.reasoners import graph_loss
-from training.retraining.lessons import Lesson
+from training.retraining.examples import TrainingExample
 from training.retraining.stand_ins import right_verdicts_lacking
 
 STEPS, FLAGGED, UNFLAGGED, REHEARSED = 60, 24, 40, 128
 # The shared weights move little: at twenty times this rate, one subject's flags spoiled others.
-RATE, LEANING_RATE = 1e-5, 0.08
+RATE, TOPIC_RATE = 1e-5, 0.08
 # However many checks a desk has, together they count for this many rehearsed graphs at most.
 MOST_WEIGHT = 64
 
 
-class Kind(NamedTuple):
+class Pool(NamedTuple):
     """A step draws `drawn` of the graphs, and together they count for `weight`."""
 
     graphs: Sequence[Graph]
@@ -33,37 +34,36 @@ class Kind(NamedTuple):
 
 
 def tuned(
-    start: Panel,
-    lessons: Sequence[Lesson],
+    start: ReasonerEnsemble,
+    examples: Sequence[TrainingExample],
     rehearsed: Sequence[Graph],
     step_done: Callable[[], None],
-) -> Panel:
-    """Unflagged checks hold the model where it was, on the desk's own subjects too."""
+) -> ReasonerEnsemble:
+    """A copy of the ensemble, tuned on the examples.
+
+    Unflagged checks hold the model where it was, on the desk's own subjects too.
+    """
     chooser, reasoners = random.Random(0), copy.deepcopy(dict(start.reasoners))
-    flagged, unflagged = (
-        [one.graph for one in lessons if bool(one.result.flag) == wanted]
-        for wanted in (True, False)
-    )
-    stand_ins, lacking = right_verdicts_lacking(lessons, rehearsed, chooser)
-    topics = torch.cat([one.topic for one in chooser.sample(flagged, min(TOPICS, len(flagged)))])
-    optimiser = torch.optim.Adam(
-        [p for one in reasoners.values() for p in one.parameters() if p.requires_grad]
-    )
+    flagged = [example.graph for example in examples if example.result.flag]
+    unflagged = [example.graph for example in examples if not example.result.flag]
+    stand_ins, lacking = right_verdicts_lacking(examples, rehearsed, chooser)
+    subjects = chooser.sample(flagged, min(TOPICS, len(flagged)))
+    shared, shifts = list[Tensor](), list[Tensor]()
     for reasoner in reasoners.values():
-        reasoner.leanings.topics[: len(topics)] = topics
-    optimiser.add_param_group(
-        {"params": [one.leanings.shifts.requires_grad_() for one in reasoners.values()]}
-    )
-    share = min(1, MOST_WEIGHT / (len(lessons) + lacking))
-    kinds = [
-        Kind(flagged, FLAGGED, share * len(flagged)),
-        Kind(unflagged, UNFLAGGED, share * len(unflagged)),
-        Kind(stand_ins, UNFLAGGED, share * lacking),
-        Kind(rehearsed, REHEARSED, REHEARSED),
+        shared += [weight for weight in reasoner.parameters() if weight.requires_grad]
+        reasoner.leanings.topics[: len(subjects)] = torch.cat([graph.topic for graph in subjects])
+        shifts.append(reasoner.leanings.shifts.requires_grad_())
+    optimiser = torch.optim.Adam([{"params": shared}, {"params": shifts}])
+    share = min(1, MOST_WEIGHT / (len(examples) + lacking))
+    pools = [
+        Pool(flagged, FLAGGED, share * len(flagged)),
+        Pool(unflagged, UNFLAGGED, share * len(unflagged)),
+        Pool(stand_ins, UNFLAGGED, share * lacking),
+        Pool(rehearsed, REHEARSED, REHEARSED),
     ]
     for step in range(STEPS):
-        graph = _draw(kinds, chooser).to(device())
-        for group, rate in zip(optimiser.param_groups, (RATE, LEANING_RATE), strict=True):
+        graph = _draw(pools, chooser).to(device())
+        for group, rate in zip(optimiser.param_groups, (RATE, TOPIC_RATE), strict=True):
             group["lr"] = rate * min(1, 2 * (1 - step / STEPS))
         optimiser.zero_grad()
         for name, reasoner in reasoners.items():
@@ -75,10 +75,12 @@ def tuned(
     return replace(start, reasoners=reasoners)
 
 
-def _draw(kinds: Sequence[Kind], chooser: random.Random) -> Batch:
-    drawn = [chooser.sample(one.graphs, min(one.drawn, len(one.graphs))) for one in kinds]
-    graph = Batch.from_data_list([one for group in drawn for one in group])
-    graph.weight *= torch.tensor(
-        [kind.weight / len(own) for kind, own in zip(kinds, drawn, strict=True) for _ in own]
-    )
-    return graph
+def _draw(pools: Sequence[Pool], chooser: random.Random) -> Batch:
+    graphs, weights = [], []
+    for pool in pools:
+        drawn = chooser.sample(pool.graphs, min(pool.drawn, len(pool.graphs)))
+        graphs += drawn
+        weights += [pool.weight / len(drawn) for _ in drawn]
+    batch = Batch.from_data_list(graphs)
+    batch.weight *= torch.tensor(weights)
+    return batch

@@ -2,24 +2,35 @@
 
 from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
+from fastapi.security import HTTPBearer
+from pydantic import BaseModel
 from starlette.responses import Response
 
-from engine.errors import FactdeskError
-from engine.readers.fields import clean_text
+from engine.domain.errors import FactdeskError
+from engine.domain.text import clean_text
 from ui.api import checks, library, signing_in
 from ui.api.guard import Guard, refusal
-from ui.api.shapes import Problem
-from ui.desk import Desk
+from ui.services.bundle import Services
+from ui.services.log import UNEXPECTED
 
 STATUS = {"input": 400, "forbidden": 403, "missing": 404, "stale": 409}
+
+
+class Problem(BaseModel):
+    """One sentence on why a request was refused."""
+
+    detail: str
+
+
 PROBLEMS: dict[int | str, dict[str, Any]] = {
     status: {"model": Problem} for status in (400, 401, 403, 404, 409, 413, 422)
 }
 
 
-def build_api(desk: Desk, *, is_exposed: bool) -> FastAPI:
+def build_api(services: Services, *, is_exposed: bool) -> FastAPI:
+    """Builds the API behind its guard. `is_exposed` says that it listens beyond loopback."""
     # FastAPI's own pages of documentation load their scripts from another host.
     app = FastAPI(
         title="factdesk",
@@ -28,11 +39,12 @@ def build_api(desk: Desk, *, is_exposed: bool) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.desk = desk
-    app.add_middleware(Guard, desk=desk, is_exposed=is_exposed)
+    app.state.services = services
+    app.add_middleware(Guard, services=services, is_exposed=is_exposed)
     app.include_router(signing_in.routes)
+    bearer = Depends(HTTPBearer(auto_error=False))  # For the description: the guard checks it.
     for routes in (checks.routes, library.routes):
-        app.include_router(routes, prefix="/api", responses=PROBLEMS)
+        app.include_router(routes, prefix="/api", responses=PROBLEMS, dependencies=[bearer])
 
     @app.exception_handler(FactdeskError)
     def refused(_: Request, error: FactdeskError) -> Response:
@@ -42,5 +54,9 @@ def build_api(desk: Desk, *, is_exposed: bool) -> FastAPI:
     def malformed(_: Request, error: RequestValidationError) -> Response:
         first = error.errors()[0]
         return refusal(422, clean_text(f"{'.'.join(map(str, first['loc']))}: {first['msg']}."))
+
+    @app.exception_handler(Exception)
+    def failed(_: Request, error: Exception) -> Response:
+        return refusal(500, UNEXPECTED)  # The server logs the error itself.
 
     return app

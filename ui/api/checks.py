@@ -3,55 +3,99 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
+from pydantic import Base64Bytes, BaseModel, Field
 
-from engine.errors import FactdeskError
-from engine.pictures.picture import Picture
-from engine.readers.claims import given_evidence
-from engine.readers.fields import parse_date
-from engine.result import Result
-from engine.types import Claim, Verdict
-from storage import files
+from engine.domain.errors import FactdeskError
+from engine.domain.result import PassageMark, Result
+from engine.domain.verdicts import ReasonerChoice, Verdict
+from engine.ingest.files import File
+from engine.ingest.requests import CheckRequest
+from engine.language.written_dates import parse_date
 from storage.history.checks import Filter, Review
-from ui.api.shapes import (
-    PRIVATE,
-    Again,
-    Caller,
-    CheckedAgain,
-    Checks,
-    Limit,
-    NewCheck,
-    NewFlag,
-    Seen,
-    Share,
-    Skip,
-    Text,
-    TheDesk,
-)
-from ui.work import exports, review
+from ui.api.common import BYTES, Caller, Injected, Limit, Skip, Text, gives, private_file
+from ui.services.exports import MEDIA, Format
 
 routes = APIRouter(tags=["checks"])
+Share = Annotated[float, Query(ge=0, le=1)]
+Seen = Annotated[int, Field(ge=0)]
+
+
+class GivenText(BaseModel, extra="forbid"):
+    """A text to judge the claim on."""
+
+    text: Text
+    title: Text = ""
+    question: Text = ""
+    url: Text = ""
+    date: Text = ""
+
+
+class GivenPicture(BaseModel, extra="forbid"):
+    """A picture, with its bytes in Base64."""
+
+    name: Text
+    data: Base64Bytes
+
+
+class NewCheck(BaseModel, extra="forbid"):
+    """A claim to check. A `collection` is searched whether or not there is `evidence`."""
+
+    claim: Text
+    evidence: list[GivenText] = []
+    pictures: list[GivenPicture] = []
+    speaker: Text = ""
+    date: Text = ""
+    library: bool = False
+    collection: Text = ""
+    only_earlier: bool = False
+    reasoner: ReasonerChoice = ReasonerChoice.AUTO
+
+
+class Again(BaseModel, extra="forbid"):
+    """The ids of passages to leave out or put back, and a passage to add."""
+
+    without: list[Text] = []
+    put_back: list[Text] = []
+    evidence: Text = ""
+
+
+class NewFlag(BaseModel, extra="forbid"):
+    """A person's verdict on a check. What is not given stays as it stands."""
+
+    verdict: Verdict
+    note: Text | None = None
+    rating: Text | None = None
+    passages: dict[Text, PassageMark | None] = {}
+    seen: Seen | None = None
+
+
+class Checks(BaseModel):
+    """One page of past checks, and how many match in all."""
+
+    total: int
+    results: list[Result]
+
+
+class CheckedAgain(BaseModel):
+    """The new check, and sentences on how it differs from the earlier one."""
+
+    result: Result
+    changes: list[str]
 
 
 @routes.post("/checks", status_code=201)
-def check(desk: TheDesk, by: Caller, asked: NewCheck) -> Result:
+def check(services: Injected, by: Caller, asked: NewCheck) -> Result:
     """Check one claim, against its evidence or else the library, and keep it in the history."""
-    claim = Claim(
-        asked.claim.strip(),
-        tuple(given_evidence(n, one.model_dump()) for n, one in enumerate(asked.evidence, start=1)),
-        asked.speaker,
-        parse_date(asked.date),
-        asked.library or bool(asked.collection),
-        tuple(Picture(one.name, one.data) for one in asked.pictures),
-        asked.collection,
-        asked.only_earlier,
+    request = CheckRequest(
+        **asked.model_dump(exclude={"pictures", "reasoner"}),
+        pictures=[File(picture.name, picture.data) for picture in asked.pictures],
     )
-    return desk.check(claim, asked.reasoner, by)
+    return services.checks.check(services.checks.claim_of(request), asked.reasoner, by)
 
 
 @routes.get("/checks")
 def history(
-    desk: TheDesk,
-    _: Caller,
+    services: Injected,
     query: Annotated[Text, Query(max_length=500)] = "",
     verdict: Verdict | None = None,
     since: Text = "",
@@ -74,87 +118,76 @@ def history(
         review=flag,
         queue=queue,
     )
-    return Checks(
-        total=desk.history.count(wanted), results=desk.history.search(wanted, limit, skip)
-    )
+    results = services.history.search(wanted, limit, skip)
+    return Checks(total=services.history.count(wanted), results=results)
 
 
 @routes.get("/checks/{check_id}")
-def past_check(desk: TheDesk, _: Caller, check_id: Text) -> Result:
-    return desk.history.get(check_id)
+def past_check(services: Injected, check_id: Text) -> Result:
+    """One past check, with its trail and decisions."""
+    return services.history.get(check_id)
 
 
 @routes.delete("/checks/{check_id}", status_code=204)
-def delete_check(desk: TheDesk, by: Caller, check_id: Text) -> None:
-    """With its flags and pictures. For admins."""
-    review.delete_checks(desk, [check_id], by)
+def delete_check(services: Injected, by: Caller, check_id: Text) -> None:
+    """Delete a check with its flags and pictures. For admins."""
+    services.reviews.delete([check_id], by)
 
 
 @routes.post("/checks/{check_id}/again", status_code=201)
-def check_again(desk: TheDesk, by: Caller, check_id: Text, asked: Again) -> CheckedAgain:
+def check_again(services: Injected, by: Caller, check_id: Text, asked: Again) -> CheckedAgain:
     """A new check on today's library and model, with passages left out, put back or added."""
-    result, changes = review.check_again(
-        desk, check_id, by, asked.without, asked.evidence, asked.put_back
+    result, changes = services.reviews.check_again(
+        check_id, by, asked.without, asked.evidence, asked.put_back
     )
     return CheckedAgain(result=result, changes=changes)
 
 
 @routes.put("/checks/{check_id}/flag")
-def flag(desk: TheDesk, by: Caller, check_id: Text, asked: NewFlag) -> Result:
+def flag(services: Injected, by: Caller, check_id: Text, asked: NewFlag) -> Result:
     """Correct the verdict, or confirm it by giving the model's own.
 
     `seen` is how many `decisions` the check had when it was read. With more, nothing is saved.
     """
-    return review.flag(
-        desk, check_id, by, asked.verdict, asked.note, asked.rating, asked.passages, asked.seen
+    return services.reviews.flag(
+        check_id, by, asked.verdict, asked.note, asked.rating, asked.passages, asked.seen
     )
 
 
 @routes.delete("/checks/{check_id}/flag")
-def withdraw_flag(desk: TheDesk, by: Caller, check_id: Text, seen: Seen | None = None) -> Result:
+def withdraw_flag(
+    services: Injected, by: Caller, check_id: Text, seen: Seen | None = None
+) -> Result:
     """Take the flag back. It stays among the check's decisions."""
-    return review.withdraw(desk, check_id, by, seen)
+    return services.reviews.withdraw(check_id, by, seen)
 
 
 @routes.post("/checks/{check_id}/flag/restore")
-def restore_flag(desk: TheDesk, by: Caller, check_id: Text, seen: Seen | None = None) -> Result:
+def restore_flag(
+    services: Injected, by: Caller, check_id: Text, seen: Seen | None = None
+) -> Result:
     """Undo the withdrawal of its flag."""
-    return review.restore(desk, check_id, by, seen)
+    return services.reviews.restore(check_id, by, seen)
 
 
-@routes.get(
-    "/checks/{check_id}/export/{form}",
-    response_class=Response,
-    responses={200: {"content": {kind: {} for kind, _ in exports.MEDIA.values()}}},
-)
-def export(desk: TheDesk, _: Caller, check_id: Text, form: exports.Format) -> Response:
-    written, (kind, suffix) = exports.export(desk, [check_id], form), exports.MEDIA[form]
-    saved = {"Content-Disposition": f'attachment; filename="check-{check_id}.{suffix}"'}
-    encoding = "utf-8-sig" if form is exports.Format.CSV else "utf-8"  # Excel needs the mark.
-    return Response(written.encode(encoding), media_type=kind, headers=saved | PRIVATE)
+@routes.get("/checks/{check_id}/export/{form}", **gives(*(kind for kind, _ in MEDIA.values())))
+def export(services: Injected, check_id: Text, form: Format) -> Response:
+    """One check as a report, ClaimReview, CSV or JSON."""
+    media_type, suffix = MEDIA[form]
+    encoding = "utf-8-sig" if form is Format.CSV else "utf-8"  # Excel needs the mark.
+    data = services.exports.export([check_id], form).encode(encoding)
+    return private_file(data, media_type, f'attachment; filename="check-{check_id}.{suffix}"')
 
 
-@routes.get(
-    "/checks/{check_id}/originals/{digest}",
-    response_class=Response,
-    responses={200: {"content": {"application/octet-stream": {}}}},
-)
-def original(desk: TheDesk, _: Caller, check_id: Text, digest: Text) -> Response:
+@routes.get("/checks/{check_id}/originals/{digest}", **gives(BYTES))
+def original(services: Injected, check_id: Text, digest: Text) -> Response:
     """A picture of this check as it was given, with its metadata."""
-    if digest not in desk.history.get(check_id).picture_digests:
+    if digest not in services.history.get(check_id).picture_digests:
         raise FactdeskError("That check has no such picture.", "missing")
-    data, saved = (
-        files.stored(desk.database, digest, "original"),
-        {"Content-Disposition": "attachment"},
-    )
-    return Response(data, media_type="application/octet-stream", headers=saved | PRIVATE)
+    return private_file(services.history.picture(digest, "original"), BYTES, "attachment")
 
 
-@routes.get(
-    "/pictures/{digest}", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}}
-)
-def preview(desk: TheDesk, _: Caller, digest: Text) -> Response:
+@routes.get("/pictures/{digest}", **gives("image/jpeg"))
+def preview(services: Injected, digest: Text) -> Response:
     """A stored picture as a JPEG without metadata."""
-    return Response(
-        files.stored(desk.database, digest, "preview"), media_type="image/jpeg", headers=PRIVATE
-    )
+    return private_file(services.history.picture(digest, "preview"), "image/jpeg")

@@ -11,12 +11,12 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from engine.errors import FactdeskError
-from engine.loopback import is_loopback
-from engine.readers.files import MAX_FILE_BYTES
+from engine.domain.errors import FactdeskError
+from engine.domain.hosts import is_loopback
+from engine.ingest.files import MAX_FILE_BYTES
 from storage.accounts import OWNER, Person
 from storage.secret import Secret
-from ui.desk import Desk
+from ui.services.bundle import Services
 
 COOKIE, SIGN_IN = "factdesk", "/sign-in"
 SECRET_KEPT = dt.timedelta(days=365)
@@ -35,20 +35,23 @@ TOO_LARGE = "The request is over the limit of {:,} bytes."
 
 
 def refusal(status: int, sentence: str) -> Response:
+    """Returns the JSON response that refuses a request with one sentence."""
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
     return JSONResponse({"detail": sentence}, status, headers)
 
 
 class Guard:
-    """Without accounts a request needs the desk's secret, and a Host beyond loopback is refused.
+    """Middleware that refuses strangers, other sites' pages and bodies over the limit.
 
+    Without accounts a request needs the desk's secret, and a Host beyond loopback is refused.
     A desk that listens beyond loopback stays shut even if its last account is removed.
     """
 
-    def __init__(self, app: ASGIApp, desk: Desk, *, is_exposed: bool) -> None:
-        self._app, self._desk, self._is_exposed = app, desk, is_exposed
+    def __init__(self, app: ASGIApp, services: Services, *, is_exposed: bool) -> None:
+        self._app, self._services, self._is_exposed = app, services, is_exposed
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Answers a request itself if it is refused, and otherwise passes it on."""
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         request, received = HTTPConnection(scope), 0
@@ -74,7 +77,7 @@ class Guard:
 
     def _refusal(self, request: HTTPConnection, limit: int) -> Response | None:
         path, length = request.scope["path"], request.headers.get("content-length", "0")
-        has_accounts = self._is_exposed or bool(self._desk.accounts.all())
+        has_accounts = self._is_exposed or bool(self._services.accounts.all())
         if not _is_own_page(request) or not (has_accounts or _names_loopback(request)):
             return refusal(403, "factdesk answers only its own page.")
         if BY_PATH.match(path):
@@ -83,12 +86,9 @@ class Guard:
             return refusal(413, TOO_LARGE.format(limit))
         request.scope["has_accounts"] = has_accounts
         request.scope["person"] = self._person(request, has_accounts)
-        check, secret = request.query_params.get("check", ""), self._desk.secret
-        if (
-            path == "/"
-            and not has_accounts
-            and secret.matches(request.query_params.get("token", ""))
-        ):
+        check, secret = request.query_params.get("check", ""), self._services.secret
+        token = request.query_params.get("token", "")
+        if path == "/" and not has_accounts and secret.matches(token):
             return admitted_owner(request, secret, check)
         if request.scope["person"] or path == SIGN_IN:
             return None
@@ -100,10 +100,11 @@ class Guard:
     def _person(self, request: HTTPConnection, has_accounts: bool) -> Person | None:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer":
-            token = request.cookies.get(COOKIE if has_accounts else self._desk.secret.cookie, "")
+            cookie = COOKIE if has_accounts else self._services.secret.cookie
+            token = request.cookies.get(cookie, "")
         if has_accounts:
-            return self._desk.accounts.holder(token) if token else None
-        return OWNER if self._desk.secret.matches(token) else None
+            return self._services.accounts.holder(token) if token else None
+        return OWNER if self._services.secret.matches(token) else None
 
 
 def admitted(
@@ -117,7 +118,7 @@ def admitted(
 
 
 def admitted_owner(request: HTTPConnection, secret: Secret, check: str) -> Response:
-    """The same, for a browser that has shown the desk's secret."""
+    """Lets in a browser that has shown the desk's secret."""
     return admitted(request, secret.cookie, secret.read(), SECRET_KEPT, check)
 
 
@@ -130,14 +131,11 @@ def _body_limit(request: HTTPConnection) -> int:
 
 def _is_own_page(request: HTTPConnection) -> bool:
     """Another site may link to the page, and do nothing else."""
-    headers = request.headers
-    is_link = headers.get("sec-fetch-mode") == "navigate" and request.scope["path"] in (
-        "/",
-        SIGN_IN,
-    )
+    headers, path = request.headers, request.scope["path"]
+    is_link = headers.get("sec-fetch-mode") == "navigate" and path in ("/", SIGN_IN)
     is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link
-    own = [f"{scheme}://{headers.get('host')}" for scheme in ("http", "https")]
-    return not is_foreign and headers.get("origin", own[0]) in own
+    origins = [f"{scheme}://{headers.get('host')}" for scheme in ("http", "https")]
+    return not is_foreign and headers.get("origin", origins[0]) in origins
 
 
 def _names_loopback(request: HTTPConnection) -> bool:

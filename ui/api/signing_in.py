@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from engine.errors import FactdeskError
+from engine.domain.errors import FactdeskError
 from storage.accounts import SESSION
+from ui.api.common import Injected
 from ui.api.guard import COOKIE, SIGN_IN, admitted, admitted_owner
-from ui.api.shapes import TheDesk
-from ui.pages.render import render, style_sheet
+from ui.views.render import render, style_sheet
 
 routes = APIRouter(include_in_schema=False)
 Field = Annotated[str, Form()]
@@ -17,27 +17,30 @@ Field = Annotated[str, Form()]
 
 @routes.get(SIGN_IN)
 def form(request: Request, check: str = "") -> Response:
+    """Shows the sign-in form. `check` is the id of the check to open afterwards."""
     return _page(request, check, "", 200)
 
 
 @routes.post(SIGN_IN)
 def sign_in(
-    desk: TheDesk, request: Request, name: Field = "", password: Field = "", check: Field = ""
+    services: Injected, request: Request, name: Field = "", password: Field = "", check: Field = ""
 ) -> Response:
+    """Lets the browser in, or shows the form again with the reason."""
     if not request.scope["has_accounts"]:
-        if desk.secret.matches(password.strip()):
-            return admitted_owner(request, desk.secret, check)
+        if services.secret.matches(password.strip()):
+            return admitted_owner(request, services.secret, check)
         return _page(request, check, "That is not this desk's secret.", 403)
     try:
-        token = desk.accounts.sign_in(name.strip(), password)
+        token = services.accounts.sign_in(name.strip(), password)
     except FactdeskError as error:
         return _page(request, check, str(error), 403)
     return admitted(request, COOKIE, token, SESSION, check)
 
 
 @routes.post("/sign-out")
-def sign_out(desk: TheDesk, request: Request) -> Response:
-    desk.accounts.end_token(request.cookies.get(COOKIE, ""))
+def sign_out(services: Injected, request: Request) -> Response:
+    """Ends the browser's session."""
+    services.accounts.end_token(request.cookies.get(COOKIE, ""))
     response = RedirectResponse(SIGN_IN, 303)
     response.delete_cookie(COOKIE)
     return response

@@ -7,14 +7,14 @@ const draftOf = (form) => JSON.parse(sessionStorage.getItem(storageKey(form)));
 const keepDraft = (form, draft) => sessionStorage.setItem(storageKey(form), JSON.stringify(draft));
 
 function asDrawn(field) {
-  if (field instanceof RadioNodeList) return [...field].find((one) => one.defaultChecked)?.value;
-  if (field.options) return ([...field.options].find((one) => one.defaultSelected) ?? field.options[0]).value;
+  if (field instanceof RadioNodeList) return [...field].find((radio) => radio.defaultChecked)?.value;
+  if (field.options) return ([...field.options].find((option) => option.defaultSelected) ?? field.options[0]).value;
   return field.defaultValue;
 }
 
 // Gradio redraws by changing attributes, which a field that was typed in ignores.
 function showDrafts() {
-  const receipts = [...element.querySelectorAll('[data-receipt]')].map((one) => one.dataset.receipt);
+  const receipts = [...element.querySelectorAll('[data-receipt]')].map((mark) => mark.dataset.receipt);
   for (const key of Object.keys(sessionStorage).filter((key) => key.startsWith('factdesk-draft'))) {
     if (receipts.includes(JSON.parse(sessionStorage.getItem(key)).receipt)) sessionStorage.removeItem(key);
   }
@@ -61,7 +61,7 @@ async function warnIfUnreachable(button) {
   const warning = Object.assign(document.createElement('p'), {
     className: 'message problem unreachable',
     role: 'alert',
-    textContent: 'The desk did not answer, so this was not saved. What you typed is kept: reload the page, and try again.',
+    textContent: 'The desk did not answer, so this was not saved. What you typed is kept: try again once the desk is running.',
   });
   (button.closest('.actions') ?? button).after(warning);
 }

@@ -3,25 +3,28 @@
 import queue
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import wraps
+from html import escape
+from inspect import isgeneratorfunction
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import gradio as gr
 
-from engine.errors import FactdeskError
-from engine.progress import Report
-from engine.readers.files import File
+from engine.domain.errors import FactdeskError
+from engine.domain.progress import Report
+from engine.ingest.files import File
 from storage.accounts import Person
-from storage.library.plans import Item
-from ui.desk import Desk
-from ui.pages.render import message, progress, render
+from ui.services.bundle import Services
+from ui.services.log import logged
+from ui.views.render import problem, progress, render
 
 PAGE_SIZE = 15
 # Work that ends this soon shows only its result: drawing its steps would slow it, and flicker.
 UNNOTICED_SECONDS = 0.1
-WHOLE_LIBRARY = ("The whole library", "")
 PRIVATE = {"api_visibility": "private", "show_progress": "hidden", "concurrency_limit": None}
-Row = TypeVar("Row")
 
 SCRIPT = Path(__file__).with_name("panel.js")
 # On a phone the result is below the form, and on a desk this moves nothing.
@@ -33,6 +36,7 @@ BRING_INTO_VIEW = """() => setTimeout(() => {
 
 
 def panel(value: str = "", name: str | None = None) -> gr.HTML:
+    """A region of HTML whose `data-action` buttons fire its click event. `name` is its id."""
     return gr.HTML(
         value,
         js_on_load=SCRIPT.read_text(encoding="utf-8"),
@@ -43,51 +47,90 @@ def panel(value: str = "", name: str | None = None) -> gr.HTML:
 
 
 def text_box(**options: Any) -> gr.Textbox:
-    """Without a value, a box that was never on screen sends None in place of text."""
+    """A text box that starts empty, or one that was never on screen would send None."""
     return gr.Textbox(value="", **options)
 
 
-def collections(desk: Desk, *, hides: bool = False) -> gr.Dropdown:
-    """The choice of collections. One that `hides` shows only where there is any."""
-    choices = [(name, name) for name in desk.shelf.collections()]
-    return gr.Dropdown([WHOLE_LIBRARY, *choices], visible=bool(choices) or not hides)
+def date_box(label: str) -> gr.Textbox:
+    """A narrow box for a date, to share a row."""
+    return text_box(label=label, placeholder="YYYY-MM-DD", min_width=120)
+
+
+def columns(left: int = 2, right: int = 3) -> tuple[gr.Column, gr.Column]:
+    """Two columns with widths in this ratio. On a phone the second goes below the first."""
+    with gr.Row():
+        return gr.Column(scale=left, min_width=300), gr.Column(scale=right, min_width=300)
+
+
+def collections(services: Services, chosen: str, hides: bool = False, **options: Any) -> Any:
+    """The choice of collections as they are now. One that `hides` shows only if there are any.
+
+    A `chosen` one that has gone gives way to the whole library, or Gradio would refuse the form.
+    """
+    names = services.documents.collections()
+    if chosen and chosen not in names:
+        options["value"] = ""
+    choices = [("The whole library", ""), *((name, name) for name in names)]
+    return gr.Dropdown(choices, visible=bool(names) or not hides, **options)
 
 
 def listen(
-    triggers: Sequence[Any],
-    action: Callable[..., Any] | None,
-    inputs: Any,
-    outputs: Any,
-    **options: Any,
+    triggers: Sequence[Any], action: Callable[..., Any], inputs: Any, outputs: Any, **options: Any
 ) -> Any:
-    """An event of the page alone, kept out of Gradio's public API."""
-    return gr.on(list(triggers), action, inputs, outputs, **(PRIVATE | options))
+    """Runs the action on each trigger, and keeps it out of Gradio's public API."""
+    return gr.on(list(triggers), _logging(action), inputs, outputs, **(PRIVATE | options))
 
 
 def after(event: Any, action: Callable[..., Any], inputs: Any, outputs: Any) -> None:
-    event.then(action, inputs, outputs, **PRIVATE)
+    """Runs the action once an event has ended."""
+    event.then(_logging(action), inputs, outputs, **PRIVATE)
+
+
+def _logging(action: Callable[..., Any]) -> Callable[..., Any]:
+    """Gradio would print an unexpected error whole, with any text that it quotes."""
+
+    @contextmanager
+    def guarded() -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # noqa: BLE001  It is logged.
+            raise gr.Error(escape(str(for_the_user(error))), print_exception=False) from None
+
+    @wraps(action)
+    def in_steps(*arguments: object) -> Iterator[object]:
+        with guarded():
+            yield from action(*arguments)
+
+    return in_steps if isgeneratorfunction(action) else guarded()(action)
+
+
+def for_the_user(error: Exception) -> FactdeskError:
+    """The error to show. An unexpected one is logged, and a general message takes its place."""
+    return error if isinstance(error, FactdeskError) else logged(error)
 
 
 def caller(request: gr.Request) -> Person:
+    """The person who sent the request, as the guard identified them."""
     person: Person = request.request.scope["person"]  # type: ignore[union-attr]
     return person
 
 
-def uploaded(paths: Sequence[str] | None) -> Iterator[Item]:
+def uploaded(paths: Sequence[str] | None) -> Iterator[File]:
+    """The uploaded files, without their temporary paths. Refuses one that has expired."""
     for path in paths or ():
         if not Path(path).exists():
             raise FactdeskError(f"{Path(path).name} is no longer here: upload it again.")
-        yield Item(File.at(Path(path)))
+        yield replace(File.at(Path(path)), origin="", path=None)
 
 
 def discard(paths: Sequence[str] | None) -> None:
-    """An upload is confidential, so it is not left on the disk once it has been read."""
+    """Deletes uploads once they have been read, since they may be confidential."""
     for path in paths or ():
         Path(path).unlink(missing_ok=True)
 
 
 def streamed(work: Callable[[Callable[[str], None]], str]) -> Iterator[str]:
-    """Gives each piece of HTML that the work shows on its way, and last its result or problem."""
+    """Runs the work, and yields the HTML that it shows on its way, then its result or problem."""
     shown: queue.SimpleQueue[str | None] = queue.SimpleQueue()
     with ThreadPoolExecutor(1) as pool:
         job = pool.submit(work, shown.put)
@@ -98,22 +141,19 @@ def streamed(work: Callable[[Callable[[str], None]], str]) -> Iterator[str]:
                 yield html
         try:
             yield job.result()
-        except FactdeskError as error:
-            yield message(error, problem=True)
+        except Exception as error:  # noqa: BLE001  It is logged.
+            yield problem(for_the_user(error))
 
 
 def reporting(show: Callable[[str], None]) -> Report:
+    """A progress callback that shows a progress bar."""
     return lambda task, done, total: show(progress(task, done, total))
 
 
 def paged(
-    template: str,
-    page: int,
-    total: int,
-    rows: Callable[[int, int], Sequence[Row]],
-    **values: object,
+    template: str, page: int, total: int, rows: Callable[[int, int], object], **values: object
 ) -> str:
-    """`rows` takes how many to give and how many to skip."""
+    """Renders one page of a list. `rows` takes how many to give and how many to skip."""
     page = max(0, min(page, (total - 1) // PAGE_SIZE))
     shown = rows(PAGE_SIZE, page * PAGE_SIZE)
     return render(template, page=page, size=PAGE_SIZE, total=total, rows=shown, **values)

@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 
 import gradio as gr
 
-from engine.errors import FactdeskError
-from engine.result import PassageMark, Result
-from engine.types import Verdict
+from engine.domain.errors import FactdeskError
+from engine.domain.result import PassageMark, Result
+from engine.domain.verdicts import Verdict
 from storage.accounts import Person
-from ui.desk import Desk
-from ui.pages.panel import caller, listen, panel
-from ui.pages.render import message, receipt, render
-from ui.work import review
+from ui.pages.panel import caller, for_the_user, listen, panel
+from ui.services.bundle import Services
+from ui.views.render import message, problem, receipt, render
 
 MARKS: dict[str, PassageMark | None] = {
     "irrelevant": "irrelevant",
@@ -23,22 +22,25 @@ SHOWN = "() => document.querySelector('#%s [data-shown]')?.dataset.shown ?? ''"
 
 
 class ResultPanel:
-    """It catches up with its check whenever its tab is opened."""
+    """Shows a check and acts on its buttons. It is brought up to date when its tab is opened."""
 
-    def __init__(self, desk: Desk, tab: gr.Tab, name: str, waiting: str) -> None:
-        self._desk, self._name, self.view = desk, name, panel(message(waiting), name)
+    def __init__(self, services: Services, tab: gr.Tab, name: str, waiting: str) -> None:
+        self._services, self._name = services, name
+        self.view = panel(message(waiting), name)
         self.acted = listen([self.view.click], self._act, None, self.view)
         listen([tab.select], self._refresh, gr.Textbox(visible=False), self.view, js=SHOWN % name)
 
     def html(self, result: Result, by: Person, changes: Sequence[str] = ()) -> str:
+        """The HTML of a result, after what changed since the check that it repeats."""
         values = {"changes": changes, "scope": self._name, "shown": _fingerprint(result)}
         return render("check", result=result, person=by, **values)
 
     def stored(self, check_id: str, by: Person) -> str:
+        """The HTML of a past check, or of the reason why it cannot be shown."""
         try:
-            return self.html(self._desk.history.get(check_id), by)
-        except FactdeskError as error:
-            return message(error, problem=True)
+            return self.html(self._services.history.get(check_id), by)
+        except Exception as error:  # noqa: BLE001  It is logged.
+            return problem(for_the_user(error))
 
     def _refresh(self, shown: str, request: gr.Request) -> object:
         if not shown:
@@ -47,7 +49,8 @@ class ResultPanel:
         return gr.skip() if f'data-shown="{shown}"' in html else html
 
     def _act(self, request: gr.Request, event: gr.EventData) -> Iterator[str]:
-        desk, by, action, fields = self._desk, caller(request), event.action, event.fields
+        reviews, by = self._services.reviews, caller(request)
+        action, fields = event.action, event.fields
         check_id, _, passage = event.value.partition(" ")
         changes: Sequence[str] = ()
         try:
@@ -56,28 +59,28 @@ class ResultPanel:
                 without = [passage] if action == "without" else []
                 put_back = [passage] if action == "put-back" else []
                 added = fields.get("passage", "")
-                result, changes = review.check_again(desk, check_id, by, without, added, put_back)
+                result, changes = reviews.check_again(check_id, by, without, added, put_back)
             elif action == "delete":
-                review.delete_checks(desk, [check_id], by)
+                reviews.delete([check_id], by)
                 yield message("The check is deleted.")
                 return
             else:
                 result = self._reviewed(action, check_id, fields, by)
             is_saved = action in ("flag", "confirm", "with")
             yield self.html(result, by, changes) + (receipt(event.receipt) if is_saved else "")
-        except FactdeskError as error:
-            yield message(error, problem=True) + self.stored(check_id, by)
+        except Exception as error:  # noqa: BLE001  It is logged.
+            yield problem(for_the_user(error)) + self.stored(check_id, by)
 
     def _reviewed(self, action: str, check_id: str, fields: dict[str, str], by: Person) -> Result:
-        desk = self._desk
+        services = self._services
         if action == "open":
-            return desk.history.get(check_id)
+            return services.history.get(check_id)
         seen = int(fields["seen"])
         if action == "withdraw":
-            return review.withdraw(desk, check_id, by, seen)
+            return services.reviews.withdraw(check_id, by, seen)
         if action == "restore":
-            return review.restore(desk, check_id, by, seen)
-        result = desk.history.get(check_id)
+            return services.reviews.restore(check_id, by, seen)
+        result = services.history.get(check_id)
         verdict = result.verdict if action == "confirm" else fields.get("verdict", "")
         if verdict not in tuple(Verdict):
             raise FactdeskError("Choose the right verdict.")
@@ -87,7 +90,7 @@ class ResultPanel:
             for name in ("note", "rating")
         )
         marks = {name[5:]: MARKS[mark] for name, mark in fields.items() if name.startswith("mark-")}
-        return review.flag(desk, check_id, by, Verdict(verdict), note, rating, marks, seen)
+        return services.reviews.flag(check_id, by, Verdict(verdict), note, rating, marks, seen)
 
 
 def _fingerprint(result: Result) -> str:

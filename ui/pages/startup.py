@@ -4,41 +4,45 @@ import threading
 
 import gradio as gr
 
-from engine.errors import FactdeskError
+from engine.domain.claims import Claim
 from engine.models.hub import DECOMPOSER, EMBEDDER, ENCODER
-from engine.types import Claim
-from ui.desk import Desk
-from ui.pages.panel import listen, panel
-from ui.pages.render import render
+from ui.pages.panel import for_the_user, listen, panel
+from ui.services.checks import CheckService
+from ui.views.render import render
 
 MEGABYTES = sum(model.megabytes for model in (EMBEDDER, DECOMPOSER, ENCODER))
 
 
 class Startup:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._also = desk, desk.models.report
-        desk.models.report = self._report
+    """Loads the models in a thread, and keeps its progress for the banner."""
+
+    def __init__(self, checks: CheckService) -> None:
+        self._checks = checks
+        self._report_to_terminal = checks.models.report
+        checks.models.report = self._report
         self._tasks: dict[str, tuple[int, int]] = {}
         self._loading, self._problem = False, ""
 
     def begin(self) -> None:
+        """Starts loading, unless that is under way."""
         if not self._loading:
             self._loading, self._problem, self._tasks = True, "", {}
             threading.Thread(target=self._load, daemon=True).start()
 
     def _load(self) -> None:
         try:
-            self._desk.load_for(Claim("Anything"))
-        except FactdeskError as error:
-            self._problem = str(error)
+            self._checks.load_for(Claim("Anything"))
+        except Exception as error:  # noqa: BLE001  It is logged.
+            self._problem = str(for_the_user(error))
         finally:
             self._loading = False
 
     def _report(self, task: str, done: int, total: int) -> None:
         self._tasks = {**self._tasks, task: (done, total)}
-        self._also(task, done, total)
+        self._report_to_terminal(task, done, total)
 
     def banner(self, page: gr.Blocks) -> None:
+        """Builds the banner that shows the progress, or the problem with a button to try again."""
         shown, timer = panel(name="startup"), gr.Timer(0.5)
 
         def state() -> tuple[gr.HTML, gr.Timer]:

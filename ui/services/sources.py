@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from engine.ports import Inquiry
+from engine.domain.claims import Claim
+from engine.domain.protocols import OnlineSearch
+from engine.ingest.files import File
 from engine.sources.choices import Choices, host_of
-from engine.types import Claim
 from storage.accounts import Person
 from storage.database import Database
 from storage.sources import StoredChoices, StoredRetryTimes
@@ -41,15 +42,21 @@ class SourceService:
             self._web = current = choices, Web(allowed, choices.contact, self._retry_times)
         return current[1]
 
-    def inquiry(self, claim: Claim) -> Inquiry | None:
+    def search_for(self, claim: Claim) -> OnlineSearch | None:
         """Returns a claim's way to the sources, or None if it is to go to none."""
         if claim.stays_offline or not claim.searches_library:
             return None
         if not (choices := self.choices()).switched_on:
             return None
-        from engine.sources.online import OnlineInquiry
+        from engine.sources.online import OnlineSearcher
 
-        return OnlineInquiry(choices, self.choices, self.web())
+        return OnlineSearcher(choices, self.choices, self.web())
+
+    def fetch(self, address: str) -> File:
+        """Returns what is at an address that the user gave."""
+        from engine.sources.pages import fetched_file
+
+        return fetched_file(self.web().get(address.strip()), address.strip())
 
     def forget(self) -> None:
         """Empties the fetched pages that are held in memory."""

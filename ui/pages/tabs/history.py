@@ -5,56 +5,56 @@ from typing import Any
 
 import gradio as gr
 
-from engine.errors import FactdeskError
-from engine.readers.fields import clean_text, parse_date
-from engine.types import Verdict
+from engine.domain.errors import FactdeskError
+from engine.domain.text import clean_text
+from engine.domain.verdicts import Verdict
+from engine.language.written_dates import parse_date
 from storage.history.checks import Filter, Review
-from ui.desk import Desk
-from ui.pages.panel import BRING_INTO_VIEW, after, caller, listen, paged, panel, text_box
-from ui.pages.render import message
+from ui.pages.panel import (
+    BRING_INTO_VIEW,
+    after,
+    caller,
+    columns,
+    date_box,
+    listen,
+    paged,
+    panel,
+    text_box,
+)
 from ui.pages.results import ResultPanel
-from ui.wording import VERDICT_WORDS
+from ui.services.bundle import Services
+from ui.views.render import problem
+from ui.views.wording import VERDICT_WORDS
 
 ANY = ("Any", "")
+VERDICTS = [ANY, *((words, verdict.value) for verdict, words in VERDICT_WORDS.items())]
+REVIEWS = [ANY, *((review.value.title(), review.value) for review in Review)]
 ORDERS = [("Newest first", "newest"), ("Review queue: least sure first", "queue")]
-SURENESS = {
-    "": (0.0, 1.0),
-    "Under 60%": (0.0, 0.6),
-    "60% to 80%": (0.6, 0.8),
-    "Over 80%": (0.8, 1.0),
-}
+WAITING = "Choose a check to see it as it was given."
+CONFIDENCES = {"Under 60%": (0.0, 0.6), "60% to 80%": (0.6, 0.8), "Over 80%": (0.8, 1.0)}
 
 
-def history_tab(desk: Desk, page: gr.Blocks, tabs: gr.Tabs, tab: gr.Tab) -> None:
-    with gr.Row():
-        with gr.Column(scale=2, min_width=300):
-            query = text_box(
-                label="Search past checks", placeholder="Words in a claim, or a speaker"
-            )
-            order = gr.Radio(ORDERS, value="newest", label="Order", show_label=False)
-            with gr.Accordion("Filters", open=False):
-                with gr.Row():
-                    verdicts = [(words, verdict.value) for verdict, words in VERDICT_WORDS.items()]
-                    verdict = gr.Dropdown(
-                        [ANY, *verdicts], value="", label="Verdict", min_width=120
-                    )
-                    bands = [ANY, *((name, name) for name in SURENESS if name)]
-                    sure = gr.Dropdown(bands, value="", label="Confidence", min_width=120)
-                with gr.Row():
-                    since = text_box(label="From", placeholder="YYYY-MM-DD", min_width=120)
-                    until = text_box(label="To", placeholder="YYYY-MM-DD", min_width=120)
-                reviews = [ANY, *((one.value.title(), one.value) for one in Review)]
-                review = gr.Dropdown(reviews, value="", label="Flag")
-            checks = panel(name="checks")
-        with gr.Column(scale=3, min_width=300):
-            opened = ResultPanel(
-                desk, tab, "past-result", "Choose a check to see it as it was given."
-            )
+def history_tab(services: Services, page: gr.Blocks, tabs: gr.Tabs, tab: gr.Tab) -> None:
+    """Builds the tab, which lists past checks and opens the one that is chosen or linked to."""
+    left, right = columns()
+    with left:
+        query = text_box(label="Search past checks", placeholder="Words in a claim, or a speaker")
+        order = gr.Radio(ORDERS, value="newest", label="Order", show_label=False)
+        with gr.Accordion("Filters", open=False):
+            with gr.Row():
+                verdict = gr.Dropdown(VERDICTS, value="", label="Verdict", min_width=120)
+                sure = gr.Dropdown([ANY, *CONFIDENCES], value="", label="Confidence", min_width=120)
+            with gr.Row():
+                since, until = date_box("From"), date_box("To")
+            review = gr.Dropdown(REVIEWS, value="", label="Flag")
+        checks = panel(name="checks")
+    with right:
+        opened = ResultPanel(services, tab, "past-result", WAITING)
     shown_page = gr.State(0)
 
     def listing(form: dict[Any, Any]) -> str:
         try:
-            least, most = SURENESS[form[sure] or ""]
+            least, most = CONFIDENCES.get(form[sure], (0.0, 1.0))
             wanted = Filter(
                 query=clean_text(form[query]).strip(),
                 verdict=Verdict(form[verdict]) if form[verdict] else None,
@@ -66,13 +66,12 @@ def history_tab(desk: Desk, page: gr.Blocks, tabs: gr.Tabs, tab: gr.Tab) -> None
                 queue=form[order] == "queue",
             )
         except FactdeskError as error:
-            return message(error, problem=True)
-        total, rows = desk.history.count(wanted), partial(desk.history.search, wanted)
-        return paged(
-            "history", form.get(shown_page, 0), total, rows, is_filtered=wanted != Filter()
-        )
+            return problem(error)
+        total, rows = services.history.count(wanted), partial(services.history.search, wanted)
+        page_number = form.get(shown_page, 0)
+        return paged("history", page_number, total, rows, is_filtered=wanted != Filter())
 
-    def afresh(form: dict[Any, Any]) -> tuple[str, int]:
+    def first_page(form: dict[Any, Any]) -> tuple[str, int]:
         return listing(form), 0
 
     def act(form: dict[Any, Any], request: gr.Request, event: gr.EventData) -> tuple[object, ...]:
@@ -88,7 +87,7 @@ def history_tab(desk: Desk, page: gr.Blocks, tabs: gr.Tabs, tab: gr.Tab) -> None
     filters: set[Any] = {query, order, verdict, sure, since, until, review}
     linked = listen([page.load], follow_link, None, [tabs, opened.view])
     changes = [tab.select, *(field.change for field in filters)]
-    listen(changes, afresh, filters, [checks, shown_page], trigger_mode="always_last")
+    listen(changes, first_page, filters, [checks, shown_page], trigger_mode="always_last")
     for done in (linked, opened.acted):
         after(done, listing, filters | {shown_page}, checks)
     chosen = listen([checks.click], act, filters, [checks, opened.view, shown_page])

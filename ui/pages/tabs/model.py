@@ -2,34 +2,34 @@
 
 import gradio as gr
 
-from engine.errors import FactdeskError
+from engine.domain.errors import FactdeskError
 from storage.history.checks import Filter, Review
-from ui.desk import Desk
 from ui.pages.panel import caller, listen, panel
-from ui.pages.render import message, progress, render
-from ui.work.retraining import BackgroundRetraining
+from ui.services.bundle import Services
+from ui.views.render import message, problem, progress, render
 
 
-def model_tab(desk: Desk, tab: gr.Tab) -> None:
-    retraining = BackgroundRetraining(desk)
+def model_tab(services: Services, tab: gr.Tab) -> None:
+    """Builds the tab, which retrains the model and switches between its versions."""
+    retraining = services.retraining
     bar, shown, timer = panel(name="retraining"), panel(name="model"), gr.Timer(0.5, active=False)
 
-    def state(request: gr.Request, said: str = "") -> tuple[str, str, gr.Timer]:
+    def state(request: gr.Request, notice: str = "") -> tuple[str, str, gr.Timer]:
         is_running = retraining.is_running
         html = render(
             "model",
             is_running=is_running,
-            corrected=desk.history.count(Filter(review=Review.CORRECTED)),
-            confirmed=desk.history.count(Filter(review=Review.CONFIRMED)),
-            versions=desk.versions.all(),
-            active=desk.versions.active(),
+            corrected=services.history.count(Filter(review=Review.CORRECTED)),
+            confirmed=services.history.count(Filter(review=Review.CONFIRMED)),
+            versions=services.versions.all(),
+            active=services.versions.active(),
             person=caller(request),
         )
         if is_running:
-            said = progress(*retraining.progress)
-        elif retraining.problem and not said:
-            said = message(retraining.problem, problem=True)
-        return said, html, gr.Timer(active=is_running)
+            notice = progress(*retraining.progress)
+        elif retraining.problem and not notice:
+            notice = problem(retraining.problem)
+        return notice, html, gr.Timer(active=is_running)
 
     def tick(request: gr.Request) -> tuple[object, object, object]:
         """Only the bar moves meanwhile, so that the Cancel button keeps the focus."""
@@ -46,11 +46,10 @@ def model_tab(desk: Desk, tab: gr.Tab) -> None:
                 retraining.cancel(by)
             else:
                 by.require_admin()
-                return state(
-                    request, message(f"The model in use is {desk.versions.use(event.value).name}.")
-                )
+                version = services.versions.use(event.value)
+                return state(request, message(f"The model in use is {version.name}."))
         except FactdeskError as error:
-            return state(request, message(error, problem=True))
+            return state(request, problem(error))
         return state(request)
 
     listen([timer.tick], tick, None, [bar, shown, timer])

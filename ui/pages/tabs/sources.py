@@ -2,22 +2,25 @@
 
 import gradio as gr
 
-from engine.errors import FactdeskError
-from engine.sources.choices import WIKIPEDIA
-from ui.desk import Desk
+from engine.domain.errors import FactdeskError
+from engine.sources.registry import SOURCES
 from ui.pages.panel import caller, listen, panel
-from ui.pages.render import message, render
+from ui.services.bundle import Services
+from ui.views.render import problem, render
 
-FIELDS = ("wiki", "searxng", "google_key", "contact")
+FIELDS = (*(source.switch for source in SOURCES.values()), "contact")
 
 
-def sources_tab(desk: Desk, tab: gr.Tab) -> None:
+def sources_tab(services: Services, tab: gr.Tab) -> None:
     """Builds the tab, which reads the choices afresh each time that it is opened."""
     shown = panel(name="sources")
 
     def state(request: gr.Request) -> str:
         return render(
-            "sources", choices=desk.sources.choices(), wikipedia=WIKIPEDIA, person=caller(request)
+            "sources",
+            choices=services.sources.choices(),
+            sources=SOURCES.values(),
+            person=caller(request),
         )
 
     def act(request: gr.Request, event: gr.EventData) -> str:
@@ -25,9 +28,9 @@ def sources_tab(desk: Desk, tab: gr.Tab) -> None:
         try:
             if event.value not in FIELDS or (event.action == "on" and not value):
                 raise FactdeskError("Fill in the box first.")
-            desk.sources.choose(caller(request), **{event.value: value})
+            services.sources.choose(caller(request), **{event.value: value})
         except FactdeskError as error:
-            return message(error, problem=True) + state(request)
+            return problem(error) + state(request)
         return state(request)
 
     listen([tab.select], state, None, shown)

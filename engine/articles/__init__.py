@@ -1,1 +1,0 @@
-"""Finding the claims in a draft or a speech."""

@@ -1,0 +1,1 @@
+"""Splits a claim into parts, and an article into claims."""

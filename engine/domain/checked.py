@@ -1,0 +1,22 @@
+"""All that a check gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.domain.readings import Case
+from engine.domain.result import Result
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A result, with the case behind it and what the history keeps beside it.
+
+    That is the packed graph, the name of the weights that its features came from, and a preview of
+    each picture given.
+    """
+
+    result: Result
+    case: Case
+    graph: bytes
+    features: str
+    previews: Sequence[bytes] = ()

@@ -1,0 +1,117 @@
+"""Documents, and the passages that are cut from them."""
+
+import datetime as dt
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, Literal
+
+from engine.domain.blocks import NOWHERE, Block, Location, text_of
+
+HEADING_CHARACTERS = 400
+DocumentKind = Literal["text", "fact_check"]
+PictureKind = Literal["picture_content", "picture_copy", "picture_metadata"]
+EvidenceKind = Literal["text", "picture_text", "picture_caption", PictureKind]
+
+
+class Trust(StrEnum):
+    """How far the user trusts a document."""
+
+    ORDINARY = "ordinary"
+    PRIMARY = "primary"
+    UNRELIABLE = "unreliable"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """A document's details.
+
+    `name` is its file's, `picture` the digest of the picture that it tells of, `question` what it
+    answers, and `rating` a fact-check's ruling.
+    """
+
+    id: str
+    title: str = ""
+    question: str = ""
+    url: str = ""
+    publisher: str = ""
+    date: dt.date | None = None
+    kind: DocumentKind | PictureKind = "text"
+    sample: bool = False
+    name: str = ""
+    picture: str = ""
+    rating: str = ""
+    trust: Trust = Trust.ORDINARY
+    collection: str = ""
+    fetched_at: dt.datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document(Source):
+    """A document's details and blocks.
+
+    `original` is the digest of its file, `parent` the id of the e-mail that it is attached to, and
+    `versions` the numbers of those that it has replaced in the library.
+    """
+
+    blocks: tuple[Block, ...] = field(hash=False)
+    original: str = ""
+    parent: str = ""
+    versions: tuple[int, ...] = ()
+
+    @classmethod
+    def plain(cls, text: str, **details: Any) -> "Document":
+        """A document of text that has no structure but its paragraphs."""
+        return cls(blocks=(Block(text),), **details)
+
+    @cached_property
+    def text(self) -> str:
+        """All its words, as they stand."""
+        return text_of(self.blocks)
+
+    @cached_property
+    def source(self) -> Source:
+        """Its details alone."""
+        return Source(**{detail.name: getattr(self, detail.name) for detail in fields(Source)})
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Whole sentences of one block, verbatim, with what a reader would know there.
+
+    `start` is its offset in the document's text, and `about` its subject, if that is only implied.
+    """
+
+    source: Source
+    start: int
+    text: str
+    before: str = ""
+    after: str = ""
+    location: Location = NOWHERE
+    headings: tuple[str, ...] = ()
+    speaker: str = ""
+    about: str = ""
+
+    @property
+    def kind(self) -> EvidenceKind:
+        """What sort of evidence it is."""
+        source = self.source
+        if source.kind != "text" and source.kind != "fact_check":
+            return source.kind
+        if self.location.boxes:
+            return "picture_text"
+        return "picture_caption" if source.picture else "text"
+
+    @property
+    def heading(self) -> str:
+        """What a model reads before the passage: its title, and the question that it answers."""
+        title = (self.source.title or self.about).strip()[:HEADING_CHARACTERS]
+        question = self.source.question.strip()[:HEADING_CHARACTERS]
+        title += "." if title and title[-1] not in ".?!" else ""
+        question += "?" if question and question[-1] not in ".?!" else ""
+        return f"{title} {question}".strip()
+
+    @property
+    def headed_text(self) -> str:
+        """The passage after its heading."""
+        return f"{self.heading} {self.text}".lstrip()

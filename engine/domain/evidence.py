@@ -1,0 +1,78 @@
+"""What a search asks for, what it finds, and what it keeps for the verifiers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.domain.claims import Claim
+from engine.domain.documents import Passage
+from engine.domain.pictures import ExaminedPicture
+from engine.domain.result import EarlierCheck, LibraryPicture
+from engine.domain.vectors import Matrix
+
+
+@dataclass(frozen=True)
+class Query:
+    """One search of the library. `ranks_documents` asks for each candidate's wider view too."""
+
+    vector: Matrix
+    text: str
+    collection: str = ""
+    ranks_documents: bool = False
+
+
+@dataclass(frozen=True)
+class WiderView:
+    """A library passage without its title, and its whole document, for ranking documents."""
+
+    untitled: Matrix
+    document: Matrix
+    document_keyword: float
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A passage that a search found. `keyword` is how well its words match, from 0 to 1."""
+
+    passage: Passage
+    vector: Matrix
+    keyword: float = 0.0
+    wider: WiderView | None = None
+
+
+@dataclass(frozen=True)
+class RankedPassage:
+    """A passage that is kept, with its cosine to the query and its score less the best one's."""
+
+    passage: Passage
+    likeness: float
+    score_gap: float = 0.0
+    copies: int = 0
+    is_given: bool = False
+
+
+@dataclass(frozen=True)
+class RetrievedEvidence:
+    """All that was found for one claim. The first statement is the whole claim.
+
+    `kept` has the passages for each statement, and `together` those to be read as one. `unreliable`
+    ones are shown and never counted. `foreign` names the documents that were not in English.
+    `topic` is the claim's vector, and `fetched` all that online sources gave.
+    """
+
+    claim: Claim
+    statements: Sequence[str]
+    topic: Matrix
+    kept: Sequence[Sequence[RankedPassage]]
+    together: Sequence[RankedPassage]
+    unreliable: Sequence[RankedPassage] = ()
+    pictures: Sequence[ExaminedPicture] = ()
+    foreign: Sequence[str] = ()
+    fetched: Sequence[Candidate] = ()
+    documents: tuple[str, ...] = ()
+    earlier_checks: tuple[EarlierCheck, ...] = ()
+    related_pictures: tuple[LibraryPicture, ...] = ()
+
+    @property
+    def passages(self) -> list[Passage]:
+        """Each passage that was kept, once."""
+        return list(dict.fromkeys(ranked.passage for part in self.kept for ranked in part))

@@ -1,0 +1,1 @@
+"""Writes a verdict out as the trail that a reader sees."""

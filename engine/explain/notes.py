@@ -1,0 +1,68 @@
+"""Sentences for the reader: what is missing, what to do next, and what to be wary of."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.domain.documents import Trust
+from engine.domain.evidence import RetrievedEvidence
+from engine.domain.readings import Case, Decision
+from engine.domain.result import Evidence, JudgedPart
+from engine.domain.verdicts import Stance, Verdict
+from engine.explain.pictures import picture_notes
+from engine.language.dates import RELATIVE
+from engine.language.quotes import unfound_quotations
+
+VETOES = {
+    "question": "This is a question: give the answer that you want checked.",
+    "sources disagree": "One source plainly says the opposite of another.",
+    "part unsupported": "Not every part is supported by a quote.",
+    "no quote": "No passage is plain enough to quote for a verdict.",
+}
+
+
+def write_notes(
+    found: RetrievedEvidence,
+    case: Case,
+    decision: Decision,
+    parts: Sequence[JudgedPart],
+    evidence: Sequence[Evidence],
+) -> Iterator[str]:
+    """The notes of a result, in the order in which they are shown."""
+    claim, statement = found.claim, case.statements[0]
+    for picture in found.pictures:
+        yield from picture_notes(picture, statement, claim)
+    if decision.veto == "quotation":
+        quotation = unfound_quotations(statement, case.nodes)[0]
+        yield f"The exact words “{quotation}” are not in the evidence."
+    elif decision.veto:
+        yield VETOES[decision.veto]
+    yield from claim.unread
+    for title in found.foreign:
+        yield f"A passage of “{title}” is not in English, so it was not read."
+    if any(quote.trust is Trust.UNRELIABLE for quote in evidence):
+        yield "A source marked as unreliable speaks to this. It is shown, and was not counted."
+    if decision.verdict is Verdict.NOT_ENOUGH_EVIDENCE and decision.veto != "question":
+        if not (evidence or found.foreign or claim.pictures):
+            empty = "The library has no documents" if claim.searches_library else "There is no text"
+            yield f"{empty} to check this against."
+        if decision.leans:
+            yield f"The evidence leans towards {decision.leans}, but not far enough to say so."
+        for part in parts:
+            if part.verdict is Verdict.NOT_ENOUGH_EVIDENCE:
+                lacking = f"Nothing settles “{part.statement.rstrip('. ')}”."
+                asks = f"answers: {part.question}" if part.has_own_question else "speaks to it."
+                yield f"{lacking} Look for a source that {asks}"
+        search = "" if claim.searches_library else " or search the library too,"
+        yield f"Add that source to the library or paste it as evidence,{search} then check again."
+    if statement != " ".join(claim.text.split()):
+        yield f"The claim was read as “{statement}”"
+    elif not claim.date and (relative := RELATIVE.search(claim.text)):
+        yield f"Give the claim's date, so that “{relative[0]}” can be compared with the evidence."
+    implied = {passage.about for node in case.nodes for passage in node}
+    for subject in implied - {""}:
+        yield f"Your evidence does not name “{subject}” in full, and was taken to be about that."
+    if any(quote.replaced for quote in evidence):
+        yield "An earlier source says otherwise, and a later one replaces it."
+    if any(quote.later and quote.stance is not Stance.NEUTRAL for quote in evidence):
+        yield "Some of the evidence was published after the claim was made."
+    if any(quote.sample and quote.stance is not Stance.NEUTRAL for quote in evidence):
+        yield "This rests on sample documents, which are invented."

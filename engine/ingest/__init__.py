@@ -1,0 +1,1 @@
+"""One parser for each format: bytes go in, and documents or claims come out."""

@@ -1,0 +1,45 @@
+"""Resolves a claim's and a passage's dates, names and speaker, and renders what a model reads.
+
+Nobody's words are changed: each resolution is an annotation on a span of them.
+"""
+
+from collections.abc import Iterator
+
+from engine.domain.claims import Claim
+from engine.domain.documents import Passage
+from engine.domain.text import Annotation, rendered
+from engine.language.dates import relative_dates
+from engine.language.pronouns import FIRST_PERSON, REPORTED
+from engine.language.quotes import QUOTATION, outside_quotations
+
+
+def annotate(claim: Claim) -> tuple[Annotation, ...]:
+    """What the claim's relative dates, pronouns and surnames stand for, in order."""
+    found = [*relative_dates(claim.text, claim.date), *_first_person(claim.text, claim.speaker)]
+    annotations: list[Annotation] = []
+    for annotation in sorted([*claim.names, *outside_quotations(claim.text, found)]):
+        if not annotations or annotations[-1].end <= annotation.start:
+            annotations.append(annotation)
+    return tuple(annotations)
+
+
+def statement_of(claim: Claim) -> str:
+    """The claim as the models read it."""
+    return rendered(claim.text, annotate(claim))
+
+
+def premise_of(passage: Passage, statement: str) -> str:
+    """The passage as a model reads it beside the statement. Words that it quotes stay."""
+    text, quoted = passage.text, " ".join(match[0] for match in QUOTATION.finditer(statement))
+    dates = outside_quotations(text, relative_dates(text, passage.source.date))
+    return rendered(
+        text, (date for date in dates if text[date.start : date.end].lower() not in quoted.lower())
+    )
+
+
+def _first_person(text: str, speaker: str) -> Iterator[Annotation]:
+    if not speaker or REPORTED.search(text):
+        return
+    for word in FIRST_PERSON.finditer(text):
+        if not word["name"]:
+            yield Annotation(*word.span(), "speaker", speaker + ("" if word[0] == "I" else "'s"))

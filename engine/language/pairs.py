@@ -1,0 +1,48 @@
+"""Words a statement and its evidence as the pair encoder reads them, in training and in use."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from engine.domain.documents import Passage
+from engine.language.annotations import premise_of
+from engine.language.compare import Comparison, compare, with_remarks
+
+JOINT_WORDS = 300
+
+
+@dataclass(frozen=True)
+class Pair:
+    """What the encoder reads. The premise has a remark after each figure that was compared."""
+
+    premise: str
+    statement: str
+    comparisons: tuple[Comparison, ...] = ()
+
+
+def make_pair(statement: str, passages: Sequence[Passage]) -> Pair:
+    """Joins passages into one premise: a document's in its order, with its heading once."""
+    documents = list(dict.fromkeys(passage.source.id for passage in passages))
+    pieces, heading = [], ""
+    for passage in sorted(passages, key=lambda item: (documents.index(item.source.id), item.start)):
+        if passage.heading != heading:
+            pieces.append(heading := passage.heading)
+        pieces.append(premise_of(passage, statement))
+    return _compared(statement, " ".join(" ".join(pieces).split()))
+
+
+@lru_cache(256)  # The text and the figures of a pair are read one after the other.
+def _compared(statement: str, premise: str) -> Pair:
+    comparisons = compare(statement, premise)
+    return Pair(with_remarks(premise, comparisons), statement, tuple(comparisons))
+
+
+def read_together(ranked: Sequence[Passage]) -> list[Passage]:
+    """The best passages that fit into one joint reading."""
+    together: list[Passage] = []
+    room = JOINT_WORDS
+    for passage in ranked:
+        if (length := max(len(passage.text.split()), len(passage.headed_text) // 10)) <= room:
+            together.append(passage)
+            room -= length
+    return together or list(ranked[:1])

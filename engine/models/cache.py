@@ -1,0 +1,63 @@
+"""Keeps the 8-bit form of a model, made once for each set of weights."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from engine.domain.progress import Report
+
+# Raise this when the way that models are converted changes.
+FORMAT = 3
+FEATURE_WEIGHTS = ("encoder", "summaries.safetensors", "photos.safetensors")
+
+
+def fingerprint(places: Sequence[Path]) -> str:
+    """A short digest of weights. A large file is known by its size and first megabyte."""
+    digest = hashlib.sha256()
+    for path in (path for place in places for path in _weights_in(place)):
+        with path.open("rb") as file:
+            size = path.stat().st_size
+            digest.update(str(size).encode() + file.read(-1 if size < 50_000_000 else 1_000_000))
+    return digest.hexdigest()[:12]
+
+
+def _weights_in(place: Path) -> list[Path]:
+    return [place] if place.is_file() else sorted(place.rglob("*.safetensors"))
+
+
+def features_of(weights: Path) -> str:
+    """Names the weights that a graph's features come from."""
+    return fingerprint([weights / name for name in FEATURE_WEIGHTS])
+
+
+@dataclass(frozen=True)
+class ConvertedModelCache:
+    """The folder of converted models. With `full_precision`, none is converted."""
+
+    cache: Path
+    report: Report
+    full_precision: bool = False
+
+    def prepared(
+        self, name: str, weights: Sequence[Path], convert: Callable[[Path], None], variant: str = ""
+    ) -> Path:
+        """A folder that `convert` has filled. It appears whole or not at all."""
+        key = hashlib.sha256(f"{FORMAT} {variant} {fingerprint(weights)}".encode()).hexdigest()
+        folder = self.cache / f"{name.replace(' ', '-')}-{key[:12]}"
+        if not folder.is_dir():
+            self.cache.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.cache / "prepare.lock"):
+                if not folder.is_dir():
+                    task = f"Preparing the {name} for this computer (once)"
+                    self.report(task, 0, 1)
+                    scratch = folder.with_suffix(".part")
+                    shutil.rmtree(scratch, ignore_errors=True)
+                    scratch.mkdir()
+                    convert(scratch)
+                    scratch.rename(folder)
+                    self.report(task, 1, 1)
+        return folder

@@ -1,0 +1,37 @@
+"""The vectors of passages and documents, with the prefixes that E5 needs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.domain.documents import Document, Passage
+from engine.domain.protocols import Embedder
+from engine.domain.vectors import Matrix
+
+OPENING_CHARACTERS = 4000  # More than the embedder reads.
+
+
+def embed_queries(texts: Sequence[str], embedder: Embedder) -> Matrix:
+    """A vector for each claim or question."""
+    return embedder.embed([f"query: {text}" for text in texts])
+
+
+def embed_passages(passages: Sequence[Passage], embedder: Embedder) -> Matrix:
+    """A vector for each passage, with its heading."""
+    return embedder.embed([f"passage: {passage.headed_text}" for passage in passages])
+
+
+def embed_documents(
+    documents: Sequence[tuple[Document, Sequence[Passage]]], embedder: Embedder
+) -> list[tuple[Matrix, Matrix]]:
+    """Each document's vector, and [passages, 2, width]: each with its title and without."""
+    asked = []
+    for document, passages in documents:
+        opening = Passage(document.source, 0, document.text[:OPENING_CHARACTERS])
+        whole = opening if len(passages) > 1 else passages[0]
+        views = [text for passage in passages for text in (passage.headed_text, passage.text)]
+        asked.append([f"passage: {text}" for text in (whole.headed_text, *views)])
+    texts = list(dict.fromkeys(text for views in asked for text in views))
+    vectors = dict(zip(texts, embedder.embed(texts), strict=True))
+    stacks = [np.stack([vectors[text] for text in views]) for views in asked]
+    return [(stack[0], stack[1:].reshape(-1, 2, stack.shape[1])) for stack in stacks]

@@ -1,1 +1,0 @@
-"""Turning the files that users bring into documents and claims."""

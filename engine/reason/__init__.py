@@ -1,0 +1,1 @@
+"""Turns the readings into a graph, and the graph into a verdict."""

@@ -1,0 +1,151 @@
+"""The verdict rule: the reasoner's likeliest verdict, vetoed where no quote would bear it out.
+
+It needs only the graph, so the retraining gate applies the very same rule to graphs without text.
+"""
+
+from engine.domain.readings import DECIDES, Backing, Case, Decision, Opinion, Ruling
+from engine.domain.verdicts import SIDES, STANCES, VERDICTS, Stance, Verdict
+from engine.language.splits import MAX_PARTS
+from engine.reason.graph import IS_JOINT, IS_REPLACED, Graph
+
+SUPPORTED, REFUTED, UNKNOWN, CONFLICTING = VERDICTS
+# The least chance at which a quote can back a verdict, or a part go along with its claim.
+BACKS = 0.2
+# Two documents that are both this plain, one each way, conflict whatever the reasoner says.
+PLAIN = 0.85
+
+
+def undecided(case: Case) -> Decision:
+    """The decision on a claim for which nothing was read."""
+    rulings = [Ruling(part, UNKNOWN) for part in range(len(case.statements))]
+    chances = {verdict: float(verdict is UNKNOWN) for verdict in VERDICTS}
+    return Decision(UNKNOWN, chances, rulings[1:] or rulings)
+
+
+def decide(graph: Graph, opinion: Opinion) -> Decision:
+    """The verdict that stands on this opinion of the graph, with a ruling on each part."""
+    rule, leans, veto = _Rule(graph, opinion), None, None
+    chances = dict(zip(VERDICTS, map(float, opinion.claim), strict=True))
+    verdict = likeliest = max(VERDICTS, key=chances.__getitem__)
+    if likeliest in (SUPPORTED, REFUTED) and chances[likeliest] < DECIDES:
+        verdict, leans = UNKNOWN, likeliest
+    elif veto := rule.veto(likeliest):
+        verdict = CONFLICTING if veto == "sources disagree" else UNKNOWN
+        # The reasoner's belief in a verdict that the trail rules out goes to the one that stands.
+        chances[verdict] += chances[likeliest] * 0.75
+        chances[likeliest] *= 0.25
+    return Decision(verdict, chances, rule.rulings(verdict), leans, veto, rule.replaced, opinion)
+
+
+class _Rule:
+    def __init__(self, graph: Graph, opinion: Opinion) -> None:
+        self.opinion, self.parts = opinion, range(len(graph.part_x))
+        ((self.is_question, self.misquotes),) = graph.claim_x.tolist()
+        self.documents = graph.evidence_document.tolist()
+        self.replaced = frozenset(graph.evidence_x[:, IS_REPLACED].nonzero().flatten().tolist())
+        # For each part, the stances of each node that was read alone. One node may be joint.
+        self.alone: list[dict[int, dict[Stance, float]]] = [{} for _ in self.parts]
+        self.joint: dict[int, dict[Stance, float]] = {}
+        is_joint = graph.evidence_x[:, IS_JOINT].tolist()
+        edges = (
+            graph.reading_part.tolist(),
+            graph.reading_evidence.tolist(),
+            opinion.stances.tolist(),
+        )
+        for part, node, chances in zip(*edges, strict=True):
+            nodes = self.joint if is_joint[node] else self.alone[part]
+            nodes[node] = dict(zip(STANCES, chances, strict=True))
+
+    def veto(self, verdict: Verdict) -> str | None:
+        """The name of the first rule that the verdict breaks."""
+        if verdict is UNKNOWN:
+            return None
+        if self.is_question:
+            return "question"
+        if verdict is not CONFLICTING and self._is_disputed(verdict):
+            return "sources disagree"
+        if verdict is SUPPORTED and self.misquotes:
+            return "quotation"
+        if verdict is SUPPORTED and not all(
+            self._chance(part, verdict) >= BACKS and self._backing(part, verdict)
+            for part in self.parts[1:]
+        ):
+            return "part unsupported"
+        return None if any(self._backing(part, verdict) for part in self.parts) else "no quote"
+
+    def rulings(self, verdict: Verdict) -> list[Ruling]:
+        """The parts, and the whole claim too where the parts alone do not explain its verdict."""
+        verdicts = {part: self._part_verdict(part, verdict) for part in self.parts[1:]}
+        backed = [part for part in verdicts if self._stands(part, verdict)]
+        if backed and verdict not in verdicts.values():
+            nearest = max(backed, key=lambda part: self._chance(part, verdict))
+            if self._chance(nearest, verdict) >= BACKS or not self._stands(0, verdict):
+                verdicts[nearest] = verdict
+        if verdict not in verdicts.values():
+            verdicts = {0: verdict} | (verdicts if len(verdicts) < MAX_PARTS else {})
+        return [self._ruling(part, ruled) for part, ruled in verdicts.items()]
+
+    def _stands(self, part: int, verdict: Verdict) -> bool:
+        return verdict is UNKNOWN or bool(self._backing(part, verdict))
+
+    def _part_verdict(self, part: int, claim: Verdict) -> Verdict:
+        if claim is SUPPORTED:
+            return SUPPORTED
+        allowed = {REFUTED: VERDICTS, CONFLICTING: (SUPPORTED, CONFLICTING), UNKNOWN: (SUPPORTED,)}
+        for verdict in allowed[claim]:
+            if self._chance(part, verdict) >= DECIDES and self._backing(part, verdict):
+                return verdict
+        return UNKNOWN
+
+    def _ruling(self, part: int, verdict: Verdict) -> Ruling:
+        """A passage that plainly takes a side is shown as doing so, whichever way the part went."""
+        backing = {}
+        for node, chances in self.alone[part].items():
+            stance = max(STANCES, key=chances.__getitem__)
+            stance = stance if chances[stance] >= DECIDES else Stance.NEUTRAL
+            backing[node] = Backing(stance, 1 - chances[Stance.NEUTRAL])
+        return Ruling(part, verdict, backing | self._backing(part, verdict))
+
+    def _chance(self, part: int, verdict: Verdict) -> float:
+        return float(self.opinion.parts[part, VERDICTS.index(verdict)])
+
+    def _standing(self, part: int) -> dict[int, dict[Stance, float]]:
+        return {node: odds for node, odds in self.alone[part].items() if node not in self.replaced}
+
+    def _is_disputed(self, verdict: Verdict) -> bool:
+        def documents(part: int, stance: Stance) -> set[int]:
+            standing = self._standing(part).items()
+            return {self.documents[node] for node, chances in standing if chances[stance] >= PLAIN}
+
+        sides = [
+            (documents(part, Stance.SUPPORTS), documents(part, Stance.REFUTES))
+            for part in self.parts
+        ]
+        if verdict is REFUTED and any(against and not backers for backers, against in sides[1:]):
+            return False  # Some part is refuted with nobody saying otherwise.
+        return any(backers and against and len(backers | against) > 1 for backers, against in sides)
+
+    def _backing(self, part: int, verdict: Verdict) -> dict[int, Backing]:
+        """The node to quote for each side that the verdict needs, or nothing if a side has none."""
+        standing, backing = self._standing(part), dict[int, Backing]()
+        for stance in SIDES[verdict]:
+            free = {node: odds[stance] for node, odds in standing.items() if node not in backing}
+            together = {} if verdict is CONFLICTING else self._together(part, stance)
+            if max(free.values(), default=0) >= (DECIDES if together else BACKS):
+                best = max(free, key=free.__getitem__)
+                backing[best] = Backing(stance, free[best])
+            elif together:
+                backing |= together
+            else:
+                return {}
+        return backing
+
+    def _together(self, part: int, stance: Stance) -> dict[int, Backing]:
+        """What supports the whole claim supports each part, but what refutes it need not."""
+        if part and stance is Stance.REFUTES:
+            return {}
+        return {
+            node: Backing(stance, odds[stance])
+            for node, odds in self.joint.items()
+            if odds[stance] >= BACKS
+        }

@@ -1,1 +1,0 @@
-"""From readings of the evidence to a verdict."""

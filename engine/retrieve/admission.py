@@ -1,0 +1,34 @@
+"""Which of the passages that were found may stand as evidence for a claim."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from engine.domain.claims import Claim
+from engine.domain.documents import Passage, Trust
+from engine.domain.evidence import Candidate
+from engine.language.words import shingles
+
+# Fewer shared runs of words than this may be a quotation from a real source.
+LONG_QUOTATION = 40
+_shingles = lru_cache(4)(shingles)
+
+
+def admitted(
+    claim: Claim, found: Sequence[Candidate], *, unreliable: bool = False
+) -> list[Candidate]:
+    """The trusted candidates, or else the unreliable ones, which must take no other's place."""
+    return [
+        candidate
+        for candidate in found
+        if (candidate.passage.source.trust is Trust.UNRELIABLE) == unreliable
+        and claim.admits(candidate.passage)
+        and not (claim.article and _is_from(claim.article, candidate.passage))
+    ]
+
+
+def _is_from(article: str, passage: Passage) -> bool:
+    """The article itself, or another draft of it, is no evidence for its own claims."""
+    own, around = _shingles(article), shingles(passage.before + passage.text + passage.after)
+    shared = len(own & around)
+    is_mostly_the_article = shared >= max(len(around) / 2, min(LONG_QUOTATION, len(own) / 2))
+    return is_mostly_the_article or shared >= 0.9 * len(own) > LONG_QUOTATION / 3

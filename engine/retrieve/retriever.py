@@ -1,0 +1,166 @@
+"""Finds the candidates for each statement of a claim, and keeps the best."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import NamedTuple
+
+from engine.domain.claims import Claim
+from engine.domain.documents import Passage
+from engine.domain.evidence import Candidate, Query, RankedPassage, RetrievedEvidence
+from engine.domain.pictures import ExaminedPicture
+from engine.domain.protocols import Embedder, Library, OnlineSearch
+from engine.domain.readings import Reading
+from engine.domain.vectors import Matrix
+from engine.language.annotations import statement_of
+from engine.language.foreign import is_foreign
+from engine.language.pairs import read_together
+from engine.language.posts import searchable
+from engine.language.subjects import given_passages, is_about_another
+from engine.models.embedding import embed_queries
+from engine.pictures.analyzer import PictureAnalyzer
+from engine.pictures.examining import picture_passages
+from engine.retrieve import candidates
+from engine.retrieve.admission import admitted
+from engine.retrieve.documents import earlier_checks, rank_documents, related_pictures
+from engine.retrieve.parameters import RetrievalParameters
+from engine.retrieve.rethink import rethink
+from engine.retrieve.second_search import decided_parts, follow_ups
+
+UNRELIABLE_SHOWN = 2
+
+
+@dataclass(frozen=True)
+class Retriever:
+    """Searches a claim's own evidence, the library and the online sources."""
+
+    embedder: Embedder
+    analyzer: PictureAnalyzer
+    parameters: RetrievalParameters = field(default_factory=RetrievalParameters)
+
+    def retrieve(
+        self,
+        claim: Claim,
+        statements: Future[Sequence[str]],
+        pictures: Sequence[ExaminedPicture],
+        library: Library | None,
+        online: OnlineSearch | None,
+    ) -> RetrievedEvidence:
+        """Finds each statement's passages. The whole claim's search need not wait for the split."""
+        statement, library = statement_of(claim), library if claim.searches_library else None
+        passages = given_passages(claim)
+        for picture in pictures:
+            passages += picture_passages(picture, statement, claim.date)
+        given = candidates.embedded(passages, self.embedder)
+        pages = online.ask(statement) if online else []
+        fetched = candidates.from_pages(pages, statement, self.embedder)
+        whole = replace(self.query(statement, claim), ranks_documents=True)
+        searches = [self._search(claim, whole, whole.vector, given, fetched, library)]
+        for part in statements.result()[1:]:
+            query = self.query(part, claim)
+            searches.append(self._search(claim, query, whole.vector, given, fetched, library))
+        # A document is ranked for the whole claim, so a part's keywords do not count.
+        offered = [replace(found, keyword=0.0) for part in searches[1:] for found in part.stored]
+        offered = [*searches[0].stored, *offered]
+        kept = [search.kept for search in searches]
+        related = related_pictures(whole, library, self.analyzer)
+        reviews = [*claim.evidence, *(online.documents if online else ())]
+        return RetrievedEvidence(
+            claim=claim,
+            statements=statements.result(),
+            topic=whole.vector,
+            kept=kept,
+            together=self._together(kept),
+            unreliable=searches[0].unreliable,
+            pictures=pictures,
+            foreign=sorted({title for search in searches for title in search.foreign}),
+            fetched=fetched,
+            documents=rank_documents(offered, related, whole, library, self.parameters),
+            earlier_checks=earlier_checks(offered, reviews, whole, self.parameters),
+            related_pictures=related,
+        )
+
+    def search_again(
+        self,
+        evidence: RetrievedEvidence,
+        readings: Sequence[Reading],
+        library: Library | None,
+        online: OnlineSearch | None,
+    ) -> RetrievedEvidence | None:
+        """Follows the names found for each undecided part, to passages to read as one."""
+        claim, fetched = evidence.claim, list(evidence.fetched)
+        links: dict[Passage, RankedPassage] = {}
+        decided = decided_parts(readings)
+        for follow_up in follow_ups(evidence, decided):
+            # A name from the user's own documents is not sent anywhere.
+            if online and follow_up.ranked.passage.source.fetched_at:
+                pages = online.ask(", ".join(follow_up.names), again=True)
+                fetched += candidates.from_pages(pages, follow_up.query, self.embedder)
+            query = self.query(follow_up.query, claim)
+            found = library.search(query, self.parameters.candidates) if library else []
+            if far := follow_up.follow(admitted(claim, found + candidates.scored(fetched, query))):
+                links[follow_up.ranked.passage] = follow_up.ranked
+                links[far.passage] = RankedPassage(far.passage, float(far.vector @ query.vector))
+        if not links or any(links.keys() <= set(reading.passages) for reading in readings):
+            return None
+        best = [kept[0] for part, kept in enumerate(evidence.kept) if part in decided and kept]
+        together = list(({ranked.passage: ranked for ranked in best} | links).values())
+        return RetrievedEvidence(claim, evidence.statements, evidence.topic, [()], together)
+
+    def query(self, text: str, claim: Claim) -> Query:
+        """The query for one of the claim's statements."""
+        (vector,) = embed_queries([text := searchable(text)], self.embedder)
+        return Query(vector, text, claim.collection)
+
+    def _search(
+        self,
+        claim: Claim,
+        query: Query,
+        topic: Matrix,
+        given: Sequence[Candidate],
+        fetched: Sequence[Candidate],
+        library: Library | None,
+    ) -> "_Search":
+        sizes, is_whole = self.parameters, query.ranks_documents
+        depth = sizes.candidates_for_the_claim if is_whole else sizes.candidates
+        stored = library.search(query, depth) if library else []
+        given = candidates.scored(given, query)
+        found = stored + candidates.scored(fetched, query)
+        found = [hit for hit in found if not is_about_another(query.text, hit.passage)]
+
+        best = partial(rethink, query=query, claim=topic, parameters=sizes)
+        counts = (sizes.kept_of_given, sizes.kept) if is_whole else (sizes.kept_for_a_part,) * 2
+        own = best(admitted(claim, given), count=counts[0])
+        others = best(admitted(claim, found), count=counts[1])
+        unreliable = admitted(claim, given + found, unreliable=True) if is_whole else []
+        foreign = [ranked.passage for ranked in own + others if is_foreign(ranked.passage.text)]
+        kept = [replace(ranked, is_given=True) for ranked in own]
+        kept += [ranked for ranked in others if ranked.score_gap >= -sizes.greatest_gap]
+        return _Search(
+            stored,
+            [ranked for ranked in kept if ranked.passage not in foreign],
+            best(unreliable, count=UNRELIABLE_SHOWN),
+            [passage.source.title or "your evidence" for passage in foreign],
+        )
+
+    def _together(self, kept: Sequence[Sequence[RankedPassage]]) -> list[RankedPassage]:
+        """Each part's best passage and the whole claim's best few, if they fit one reading."""
+        gap = self.parameters.greatest_given_gap
+        given = [ranked for ranked in kept[0] if ranked.is_given and ranked.score_gap >= -gap]
+        found = [ranked for ranked in kept[0] if not ranked.is_given]
+        best = (
+            [part[0] for part in kept[1:] if part] + given + found[: self.parameters.read_together]
+        )
+        by_passage = {ranked.passage: ranked for ranked in reversed(best)}
+        joint = read_together(list(dict.fromkeys(ranked.passage for ranked in best)))
+        return [by_passage[passage] for passage in joint] if len(joint) > 1 else []
+
+
+class _Search(NamedTuple):
+    """One statement's search: what the library offered, what is kept, and what is set aside."""
+
+    stored: list[Candidate]
+    kept: list[RankedPassage]
+    unreliable: list[RankedPassage]
+    foreign: list[str]

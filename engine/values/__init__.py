@@ -1,1 +1,0 @@
-"""Quantities and dates, read and compared as values."""

@@ -1,0 +1,1 @@
+"""Reads each part of a claim beside its evidence."""

@@ -1,0 +1,44 @@
+"""What each command is given."""
+
+import getpass
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from typer import Context
+
+from engine.domain.settings import Settings
+from engine.loading import Models
+from storage.accounts import OWNER, Person
+from storage.model_versions import ModelVersions
+from ui.services.bundle import Services
+
+
+@dataclass(frozen=True)
+class Program:
+    """The settings and models, and the services, which open the data only when first asked for.
+
+    `build` makes services from other settings, for a cluster's workers.
+    """
+
+    settings: Settings
+    models: Models
+    versions: ModelVersions
+    services: Callable[[], Services]
+    build: Callable[[Settings, Models], Services]
+
+
+def program_of(context: Context) -> Program:
+    """Returns what app.py gave the command line."""
+    program: Program = context.obj
+    return program
+
+
+def services_of(context: Context) -> Services:
+    """Returns the services, and opens the data on first use."""
+    return program_of(context).services()
+
+
+def operator(context: Context) -> Person:
+    """Returns whoever runs the command. On a shared desk they go by their login's name."""
+    is_shared = services_of(context).accounts.all()
+    return Person(getpass.getuser(), is_admin=True) if is_shared else OWNER

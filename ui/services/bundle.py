@@ -1,0 +1,38 @@
+"""What app.py builds and hands to the pages, the command line and the API."""
+
+from dataclasses import dataclass
+
+from storage.accounts import Accounts
+from storage.database import Database
+from storage.history.checks import History
+from storage.library.documents import DocumentStore
+from storage.model_versions import ModelVersions
+from storage.secret import Secret
+from ui.services.articles import ArticleService
+from ui.services.batches import BatchService
+from ui.services.checks import CheckService
+from ui.services.exports import ExportService
+from ui.services.library import LibraryService
+from ui.services.retraining import RetrainingService
+from ui.services.reviews import ReviewService
+from ui.services.sources import SourceService
+
+
+@dataclass(frozen=True)
+class Services:
+    """The services that change things, and the stores that the interfaces only read."""
+
+    checks: CheckService
+    articles: ArticleService
+    batches: BatchService
+    reviews: ReviewService
+    exports: ExportService
+    library: LibraryService
+    sources: SourceService
+    retraining: RetrainingService
+    documents: DocumentStore
+    history: History
+    versions: ModelVersions
+    accounts: Accounts
+    secret: Secret
+    database: Database

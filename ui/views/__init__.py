@@ -1,0 +1,1 @@
+"""How results look: their wording, HTML and sheets. The interfaces and the exports share it."""

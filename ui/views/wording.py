@@ -1,0 +1,97 @@
+"""How verdicts and stances are worded, on the page and in the terminal."""
+
+import re
+from collections.abc import Iterable
+
+from engine.domain.result import Flag, Result, ReviewStep
+from engine.domain.text import Annotation, rendered
+from engine.domain.verdicts import Stance, Verdict
+
+VERDICT_WORDS = {
+    Verdict.SUPPORTED: "Supported",
+    Verdict.REFUTED: "Refuted",
+    Verdict.NOT_ENOUGH_EVIDENCE: "Not enough evidence",
+    Verdict.CONFLICTING: "Conflicting",
+}
+VERDICT_MEANINGS = {
+    Verdict.SUPPORTED: "The evidence bears out the claim.",
+    Verdict.REFUTED: "The evidence contradicts the claim, or a part of it.",
+    Verdict.NOT_ENOUGH_EVIDENCE: "The evidence does not settle this. That does not make it false.",
+    Verdict.CONFLICTING: "The sources disagree. Both sides are below.",
+}
+VERDICT_MARKS = dict(zip(Verdict, "✓✕?⇄", strict=True))
+STANCE_WORDS = {
+    Stance.SUPPORTS: "Supports",
+    Stance.REFUTES: "Refutes",
+    Stance.NEUTRAL: "Does not decide",
+}
+STANCE_MARKS = dict(zip(Stance, "✓✕–", strict=True))
+SENTENCE_WORDS = {
+    "opinion": "Opinion",
+    "question": "Question",
+    "foreign": "Not in English",
+    "other": "Nothing to check",
+}
+RATINGS = ("True", "Mostly true", "Misleading", "Missing context", "Unproven", "Outdated", "False")
+# Ratings that say the opposite of a verdict.
+OPPOSITES = {
+    Verdict.SUPPORTED: re.compile(
+        r"false|untrue|not true|incorrect|inaccurate|wrong|fake|hoax|fabricated|refuted"
+        r"|pants on fire"
+    ),
+    Verdict.REFUTED: re.compile(r"true|correct|accurate|confirmed|verified|supported"),
+}
+DEGREE = re.compile(r"^(?:mostly|largely|entirely|completely) |\W+$")
+
+
+def percent(chance: float) -> str:
+    """A chance as a percentage, at most 99%: no reading of evidence is certain."""
+    return f"{min(99, round(chance * 100))}%"
+
+
+def annotated(text: str, annotations: Iterable[Annotation]) -> str:
+    """The words as they were written, each annotated span followed by what it stands for."""
+    return rendered(text, annotations, "{words} [{meaning}]")
+
+
+def contradicts(rating: str, verdict: Verdict) -> bool:
+    """Whether publishing the rating would say the opposite of the verdict."""
+    opposite = OPPOSITES.get(verdict)
+    return bool(opposite and opposite.fullmatch(DEGREE.sub("", rating.lower())))
+
+
+def rating_of(flag: Flag | None) -> str:
+    """The rating to show and publish. A stored one that contradicts its verdict is passed over."""
+    return "" if not flag or contradicts(flag.rating, flag.verdict) else flag.rating
+
+
+def note_of(flag: Flag | None) -> str:
+    """The flag's note, with its author's name if that is not the flag's maker."""
+    if not flag:
+        return ""
+    return f"{flag.note_by} noted: {flag.note}" if flag.note_by else flag.note
+
+
+def decision_words(result: Result, step: ReviewStep) -> str:
+    """One decision as a sentence: who made it, and what it was."""
+    who = step.made_by or "A person"
+    if not (flag := step.flag):
+        return f"{who} withdrew the flag."
+    if step.action == "restored":
+        did = "brought back"
+    else:
+        did = "confirmed" if flag.verdict is result.verdict else "corrected it to"
+    rated = f", rated “{flag.rating}”" if flag.rating else ""
+    noted = f" Note: {note_of(flag)}" if flag.note else ""
+    return f"{who} {did} {VERDICT_WORDS[flag.verdict]}{rated}.{noted}"
+
+
+def decided_by(result: Result) -> str:
+    """A sentence that says whether the model or a person decided the verdict."""
+    model = f"{VERDICT_WORDS[result.verdict].lower()}, at {percent(result.confidence)} confidence"
+    if not (flag := result.flag):
+        return f"A model decided this ({model}), and no person has confirmed it."
+    who = flag.made_by or "A person"
+    if flag.verdict is result.verdict:
+        return f"{who} confirmed the model's verdict ({model})."
+    return f"{who} decided this, and corrected the model's verdict ({model})."

@@ -1,1 +1,0 @@
-"""What the pages, the command line and the API do with a desk."""
