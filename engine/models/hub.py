@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
+import huggingface_hub as client  # It loads each function on first use, which keeps start-up quick.
 from tqdm import tqdm
 
 from engine.domain.errors import FactdeskError
@@ -66,7 +66,9 @@ def fetch(model: Pretrained, folder: Path | None, report: Report) -> Path:
 
 def downloaded(model: Pretrained) -> Path | None:
     """The model's folder, if all of it is on this computer."""
-    cached = [try_to_load_from_cache(model.name, f, revision=model.revision) for f in model.files]
+    cached = [
+        client.try_to_load_from_cache(model.name, f, revision=model.revision) for f in model.files
+    ]
     is_whole = cached and all(isinstance(path, str) for path in cached)
     return Path(str(cached[0])).parent if is_whole else None
 
@@ -88,7 +90,9 @@ def _download(model: Pretrained, report: Report) -> Path:
             report(task, min(Progress.furthest, model.megabytes - 1), model.megabytes)
 
     for name in model.files:
-        path = hf_hub_download(model.name, name, revision=model.revision, tqdm_class=Progress)
+        path = client.hf_hub_download(
+            model.name, name, revision=model.revision, tqdm_class=Progress
+        )
     report(task, model.megabytes, model.megabytes)
     return Path(path).parent
 
@@ -97,9 +101,13 @@ def _snapshot(model: Pretrained) -> Path:
     """A model that the user named, whose files are not known beforehand."""
     patterns = ["*.json", "*.safetensors", "*.model", "*.txt"]
     try:
-        local = Path(snapshot_download(model.name, allow_patterns=patterns, local_files_only=True))
+        local = Path(
+            client.snapshot_download(model.name, allow_patterns=patterns, local_files_only=True)
+        )
         if any(local.glob("*.safetensors")):
             return local
     except FileNotFoundError:
         pass
-    return Path(snapshot_download(model.name, allow_patterns=patterns, ignore_patterns="*/*"))
+    return Path(
+        client.snapshot_download(model.name, allow_patterns=patterns, ignore_patterns="*/*")
+    )

@@ -29,7 +29,9 @@ def unpack(data: bytes) -> list[Graph]:
     tensors = load(data)
     sizes, columns = tensors.pop("sizes").T.tolist(), {}
     for (key, joined), counts in zip(sorted(tensors.items()), sizes, strict=True):
-        columns[key] = (joined.float() if joined.is_floating_point() else joined.long()).split(counts)
+        columns[key] = (joined.float() if joined.is_floating_point() else joined.long()).split(
+            counts
+        )
     rows = zip(*columns.values(), strict=True)
     return [assemble(**_with_veto_facts(dict(zip(columns, row, strict=True)))) for row in rows]
 
