@@ -1,7 +1,8 @@
 """A claim as it is checked, and its parts."""
 
 import datetime as dt
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from engine.domain.documents import Document, Passage, Source
 from engine.domain.errors import FactdeskError
@@ -20,7 +21,8 @@ class Claim:
     One with evidence is judged on that alone, unless `use_library` is set. `left_out` holds the
     texts of passages to pass over, and `only_earlier` passes over all published after `date`.
     `article` is the text that it was taken from, and `names` says whom its pronouns stand for
-    there. `unread` names what it came with that was of no use.
+    there. `unread` names what it came with that was of no use. `originals` are the bytes of its
+    evidence's files, by their digests.
     """
 
     text: str
@@ -36,6 +38,7 @@ class Claim:
     names: tuple[Annotation, ...] = ()
     unread: tuple[str, ...] = ()
     stays_offline: bool = False
+    originals: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if not any(character.isalnum() for character in self.text):

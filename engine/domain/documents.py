@@ -6,7 +6,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, Literal
 
-from engine.domain.blocks import NOWHERE, Block, Location, text_of
+from engine.domain.blocks import Block, text_of
+from engine.domain.locations import NOWHERE, Location
 
 HEADING_CHARACTERS = 400
 DocumentKind = Literal["text", "fact_check"]
@@ -27,7 +28,7 @@ class Source:
     """A document's details.
 
     `name` is its file's, `picture` the digest of the picture that it tells of, `question` what it
-    answers, and `rating` a fact-check's ruling.
+    answers, `rating` a fact-check's ruling, and `speaker` who gave a speech.
     """
 
     id: str
@@ -44,6 +45,7 @@ class Source:
     trust: Trust = Trust.ORDINARY
     collection: str = ""
     fetched_at: dt.datetime | None = None
+    speaker: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,13 +53,15 @@ class Document(Source):
     """A document's details and blocks.
 
     `original` is the digest of its file, `parent` the id of the e-mail that it is attached to, and
-    `versions` the numbers of those that it has replaced in the library.
+    `versions` the numbers of those that it has replaced in the library. `notes` are sentences on
+    what could not be read with confidence.
     """
 
     blocks: tuple[Block, ...] = field(hash=False)
     original: str = ""
     parent: str = ""
     versions: tuple[int, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def plain(cls, text: str, **details: Any) -> "Document":
@@ -80,6 +84,7 @@ class Passage:
     """Whole sentences of one block, verbatim, with what a reader would know there.
 
     `start` is its offset in the document's text, and `about` its subject, if that is only implied.
+    `speaker`, `date` and `caveat` are its block's.
     """
 
     source: Source
@@ -90,7 +95,19 @@ class Passage:
     location: Location = NOWHERE
     headings: tuple[str, ...] = ()
     speaker: str = ""
+    date: dt.date | None = None
+    caveat: str = ""
     about: str = ""
+
+    @property
+    def said_by(self) -> str:
+        """Whose words these are, if anyone's."""
+        return self.speaker or self.source.speaker
+
+    @property
+    def said_on(self) -> dt.date | None:
+        """When it was said or published. A quoted message does not have its mail's date."""
+        return self.date or self.source.date
 
     @property
     def kind(self) -> EvidenceKind:
@@ -98,7 +115,7 @@ class Passage:
         source = self.source
         if source.kind != "text" and source.kind != "fact_check":
             return source.kind
-        if self.location.boxes:
+        if source.picture and self.location.boxes:
             return "picture_text"
         return "picture_caption" if source.picture else "text"
 

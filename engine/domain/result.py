@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_serializer
 
-from engine.domain.blocks import NOWHERE, Box, Location
 from engine.domain.documents import EvidenceKind, Source, Trust
+from engine.domain.locations import NOWHERE, Box, Location
 from engine.domain.pictures import Origin, Sort
 from engine.domain.text import Annotation
 from engine.domain.verdicts import Stance, Verdict
@@ -64,7 +64,9 @@ class Evidence(Frozen):
     @field_serializer("location")
     def _what_applies(self, location: Location) -> dict[str, Any]:
         return {
-            name: value for name, value in vars(location).items() if value not in (None, "", ())
+            name: value
+            for name, value in vars(location).items()
+            if value not in (None, "", ()) and value is not False
         }
 
     @property

@@ -15,7 +15,7 @@ from engine.ingest.sheets import (
     unworked_formulas,
 )
 from engine.ingest.spellings import with_plain_dates
-from engine.ingest.tables import Sheet, TextRow
+from engine.ingest.tables.structure import Sheet, TextRow
 
 HEADERS = {
     "claim": ("claim", "claims", "claim text", "statement", "statements", "claim to check"),

@@ -33,6 +33,7 @@ class Content:
     documents: Sequence[Document] = ()
     unread: Sequence[str] = ()
     attachments: Sequence[File] = ()
+    speaker: str = ""
 
     def as_document(self, doc_id: str) -> Document:
         """A document of the blocks that have text, with the details tidied."""
@@ -44,6 +45,8 @@ class Content:
             date=self.date,
             publisher=clean_text(self.publisher.strip()),
             url=self.url,
+            speaker=clean_text(self.speaker.strip()),
+            notes=tuple(self.unread),
             kind="fact_check" if self.is_fact_check else "text",
         )
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from bs4 import BeautifulSoup, Tag
 from bs4.element import PageElement, PreformattedString
 
-from engine.domain.blocks import Block, BlockKind, Cell, Row, Table
+from engine.domain.blocks import Block, BlockKind
+from engine.domain.tables import Cell, Row, Table
 from engine.ingest.claim_review import reviews_in
 from engine.ingest.content import Content, OcrContext
 from engine.ingest.files import File
-from engine.ingest.tables import Sheet, row_location, table_blocks
+from engine.ingest.tables.structure import Sheet, row_location, table_blocks
 from engine.language.written_dates import stated_date
 
 UNSEEN = "head, script, style, template, noscript, svg, del, [hidden], [aria-hidden=true]"

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from engine.domain.blocks import BLOCK_GAP, Block, Line, Location, text_of
+from engine.domain.blocks import Block, text_of
 from engine.domain.errors import FactdeskError
+from engine.domain.locations import BLOCK_GAP, Line, Location
 from engine.ingest.content import Content, OcrContext, from_properties
 from engine.ingest.files import File
 from engine.pictures.analyzer import PictureAnalyzer

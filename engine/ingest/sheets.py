@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.domain.errors import FactdeskError
 from engine.ingest.files import File
-from engine.ingest.tables import Sheet
+from engine.ingest.tables.structure import Sheet
 
 if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet

@@ -6,7 +6,7 @@ from collections import defaultdict
 from unicodedata import normalize
 
 from engine.domain.errors import FactdeskError
-from engine.ingest.tables import Sheet
+from engine.ingest.tables.structure import Sheet
 from engine.language.written_dates import stated_date
 
 NUMBER = re.compile(r"(?P<lead>[-+]?[$€£]? ?)(?P<digits>\d[\d.,' ]*\d)(?P<unit> ?[%$€£]?)")

@@ -5,7 +5,7 @@ from engine.ingest.content import Content, OcrContext
 from engine.ingest.files import File
 from engine.ingest.sheets import read_grids, unworked_formulas
 from engine.ingest.spellings import with_plain_dates, with_plain_numbers
-from engine.ingest.tables import table_blocks
+from engine.ingest.tables.structure import table_blocks
 
 
 def read_tables(file: File, _: OcrContext) -> Content:

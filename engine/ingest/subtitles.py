@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from engine.domain.blocks import Block, Line, Location
+from engine.domain.blocks import Block
+from engine.domain.locations import Line, Location
 from engine.ingest.content import Content, OcrContext
 from engine.ingest.files import File
 

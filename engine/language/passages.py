@@ -8,8 +8,9 @@ from operator import itemgetter
 
 from sentencex import segment
 
-from engine.domain.blocks import BLOCK_GAP, NOWHERE, Block, Location
+from engine.domain.blocks import Block
 from engine.domain.documents import Document, Passage
+from engine.domain.locations import BLOCK_GAP, NOWHERE, Location
 from engine.language.pronouns import LEANS_BACK
 
 Span = tuple[int, int]
@@ -70,17 +71,17 @@ def _passage(
     text, start, end = document.text, offset + span[0], offset + span[1]
     before = text[max(0, start - CONTEXT_CHARACTERS) : start]
     after = text[end : end + CONTEXT_CHARACTERS]
-    known = _location(block, *span), headings, block.speaker
+    known = _location(block, *span), headings, block.speaker, block.date, block.caveat
     return Passage(document.source, start, text[start:end], before, after, *known)
 
 
 def _location(block: Block, start: int, end: int) -> Location:
-    """Where its first line starts, with the boxes of all its lines and the time that they end."""
+    """Where its first line starts, with the boxes on that page, and the time that they end."""
     first = bisect_right(block.locations, start, key=itemgetter(0)) - 1
     last = bisect_left(block.locations, end, key=itemgetter(0))
     if not (lines := [location for _, location in block.locations[max(0, first) : last]]):
         return NOWHERE
-    boxes = tuple(box for line in lines for box in line.boxes)
+    boxes = tuple(box for line in lines if line.page == lines[0].page for box in line.boxes)
     return replace(lines[0], boxes=boxes, end_s=lines[-1].end_s)
 
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from cachetools import LRUCache
 
-from engine.domain.blocks import Block, Location
+from engine.domain.blocks import Block
+from engine.domain.locations import Location
 from engine.domain.pictures import Picture, PictureAnalysis
 from engine.models.cache import ConvertedModelCache
 from engine.pictures.phrases import StockPhrases

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.domain.blocks import Block, Box, Line, Location
+from engine.domain.blocks import Block
+from engine.domain.locations import Box, Line, Location
 from engine.domain.text import clean_text
 
 COLUMN_WORDS = 4

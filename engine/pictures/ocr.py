@@ -9,7 +9,7 @@ from PIL import Image
 from rapidocr import RapidOCR
 from rapidocr.utils.process_img import get_rotate_crop_image
 
-from engine.domain.blocks import Box
+from engine.domain.locations import Box
 from engine.models.hardware import WORKERS
 from engine.pictures.layout import OcrLine
 from engine.pictures.opening import within

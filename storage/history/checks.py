@@ -76,7 +76,7 @@ class History:
             "graph": checked.graph,
             "precedents": {seen.check_id: seen.same for seen in result.seen_before},
             "result": result.model_dump(mode="json", exclude={"flag", "seen_before", "decisions"}),
-            "asked": stored_json(_CLAIM, replace(claim, pictures=())),
+            "asked": stored_json(_CLAIM, replace(claim, pictures=(), originals={})),
         }
         with self._database.transaction(writes=True) as connection:
             number = connection.scalar(insert(checks).returning(checks.c.number), row)

@@ -9,8 +9,9 @@ from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
 
-from engine.domain.blocks import BLOCK_GAP, NOWHERE, Block, Location
+from engine.domain.blocks import Block
 from engine.domain.documents import Document, Passage, Source, Trust
+from engine.domain.locations import BLOCK_GAP, NOWHERE, Location
 from engine.domain.vectors import Matrix
 from storage.library.details import Given
 from storage.packing import stored_json
@@ -30,6 +31,8 @@ class Context(BaseModel):
     location: Location = NOWHERE
     headings: tuple[str, ...] = ()
     speaker: str = ""
+    date: dt.date | None = None
+    caveat: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

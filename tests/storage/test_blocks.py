@@ -6,9 +6,11 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
-from engine.domain.blocks import Block, Cell, Line, Location, Row, Table
+from engine.domain.blocks import Block
 from engine.domain.claims import Claim
 from engine.domain.documents import Document
+from engine.domain.locations import Line, Location
+from engine.domain.tables import Cell, Row, Table
 from engine.language.passages import split_document
 from storage.backup import back_up, restore
 from storage.library import adding

@@ -7,7 +7,8 @@ import openpyxl
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
-from engine.domain.blocks import Cell, Location
+from engine.domain.locations import Location
+from engine.domain.tables import Cell
 from engine.ingest.documents import read_file
 from engine.ingest.files import File
 from engine.language.passages import split_document

@@ -6,7 +6,8 @@ import pytest
 from matplotlib.figure import Figure
 
 from benchmarks.screenshots import post, saved
-from engine.domain.blocks import Location, text_of
+from engine.domain.blocks import text_of
+from engine.domain.locations import Location
 from engine.domain.pictures import Picture
 from engine.ingest.content import OcrContext
 from engine.ingest.documents import read_file

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, repeat
 
-from engine.domain.blocks import Block, Cell, Location, Row, Table
+from engine.domain.blocks import Block
+from engine.domain.locations import Location
+from engine.domain.tables import Cell, Row, Table
 from engine.language.written_dates import stated_date
 
 TextRow = tuple[int, Sequence[str]]
@@ -58,7 +60,9 @@ def table_blocks(
     ]
     name = sheet.name if is_one_of_many and not UNNAMED_SHEET.fullmatch(sheet.name) else ""
     caption = " ".join(title.text for title in titles)
-    block = Block.of_table(Table(tuple(headers), tuple(typed), caption, sheet=name))
+    block = Block.of_table(
+        Table(tuple((header,) for header in headers), tuple(typed), caption, sheet=name)
+    )
     return [*titles, block] if typed else titles
 
 
