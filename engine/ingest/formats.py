@@ -3,34 +3,44 @@
 from collections.abc import Callable
 
 from engine.domain.errors import FactdeskError
+from engine.ingest.archives import read_zip
 from engine.ingest.claim_review import read_reviews
 from engine.ingest.content import Content, OcrContext
 from engine.ingest.corpus import CORPUS_SUFFIXES, read_corpus
 from engine.ingest.files import File
 from engine.ingest.html import read_page
 from engine.ingest.mail import read_mail
-from engine.ingest.pdf import read_pdf
+from engine.ingest.mailbox import read_mbox
+from engine.ingest.open_document import read_odt
+from engine.ingest.outlook import read_msg
+from engine.ingest.pdf.document import read_pdf
 from engine.ingest.plain import read_text
-from engine.ingest.sheets import CSV_SUFFIXES, EXCEL_SUFFIXES
-from engine.ingest.spreadsheets import read_tables
+from engine.ingest.rich_text import read_rtf
+from engine.ingest.slides import read_slides
+from engine.ingest.spreadsheets import SHEET_SUFFIXES, read_tables
 from engine.ingest.subtitles import read_subtitles
 from engine.ingest.word import read_word
 
+# Raise this when a parser reads a file better, so that stored files are read again.
+PARSER_VERSION = 1
 PARSERS: dict[tuple[str, ...], Callable[[File, OcrContext], Content]] = {
     (".txt", ".text", ".md", ".markdown", ""): read_text,
     CORPUS_SUFFIXES: read_corpus,
     (".json", ".jsonld"): read_reviews,
     (".pdf",): read_pdf,
     (".docx",): read_word,
+    (".odt",): read_odt,
+    (".rtf",): read_rtf,
+    (".pptx",): read_slides,
     (".html", ".htm", ".xhtml"): read_page,
     (".eml",): read_mail,
+    (".msg",): read_msg,
+    (".mbox",): read_mbox,
+    (".zip",): read_zip,
     (".srt", ".vtt", ".ass", ".ssa"): read_subtitles,
-    (*CSV_SUFFIXES, *EXCEL_SUFFIXES): read_tables,
+    SHEET_SUFFIXES: read_tables,
 }
-SAVE_AS = {
-    ".doc": ".docx", ".odt": ".docx", ".rtf": ".docx", ".pages": ".docx", ".xls": ".xlsx",
-    ".ods": ".xlsx", ".numbers": ".xlsx", ".msg": ".eml", ".pptx": ".pdf", ".ppt": ".pdf",
-}  # fmt: skip
+SAVE_AS = {".doc": ".docx", ".pages": ".docx", ".numbers": ".xlsx", ".ppt": ".pptx"}
 
 
 def parse(file: File, ocr_context: OcrContext) -> Content:

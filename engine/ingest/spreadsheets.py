@@ -3,9 +3,11 @@
 from engine.domain.blocks import Block
 from engine.ingest.content import Content, OcrContext
 from engine.ingest.files import File
-from engine.ingest.sheets import read_grids, unworked_formulas
+from engine.ingest.sheets import CSV_SUFFIXES, EXCEL_SUFFIXES, read_grids, unworked_formulas
 from engine.ingest.spellings import with_plain_dates, with_plain_numbers
 from engine.ingest.tables.structure import table_blocks
+
+SHEET_SUFFIXES = (*CSV_SUFFIXES, *EXCEL_SUFFIXES)
 
 
 def read_tables(file: File, _: OcrContext) -> Content:

@@ -1,0 +1,9 @@
+"""To be written."""
+
+from engine.ingest.content import Content, OcrContext
+from engine.ingest.files import File
+
+
+def read_mbox(file: File, _: OcrContext) -> Content:
+    """To be written."""
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Reads a PDF as a person sees its pages."""
