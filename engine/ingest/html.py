@@ -8,11 +8,12 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import PageElement, PreformattedString
 
 from engine.domain.blocks import Block, BlockKind
-from engine.domain.tables import Cell, Row, Table
+from engine.domain.locations import Location
 from engine.ingest.claim_review import reviews_in
 from engine.ingest.content import Content, OcrContext
 from engine.ingest.files import File
-from engine.ingest.tables.structure import Sheet, row_location, table_blocks
+from engine.ingest.tables.blocks import grid_blocks
+from engine.ingest.tables.grid import GridCell, GridRow
 from engine.language.written_dates import stated_date
 
 UNSEEN = "head, script, style, template, noscript, svg, del, [hidden], [aria-hidden=true]"
@@ -96,16 +97,11 @@ def _table(table: Tag, number: int) -> list[Block]:
     rows = [row.find_all(["th", "td"]) for row in table.find_all("tr")]
     if table.find("table") or len(rows) < 2 or max(map(len, rows)) < 2:
         return []
-    if all(len(row) < 2 or [cell.name for cell in row] == ["th", "td"] for row in rows):
-        texts = ((place, [*map(_text, row)]) for place, row in enumerate(rows, start=1))
-        labelled = tuple(
-            Row(row_location(place, table=number), tuple(map(Cell, cells[1:])), label=cells[0])
-            for place, cells in texts
-            if any(cells)
-        )
-        return [Block.of_table(Table((), labelled))] if labelled else []
-    grid = [(place, cells) for place, cells in enumerate(_grid(rows), start=1) if any(cells)]
-    return table_blocks(Sheet("", grid), table=number)
+    grid = [
+        GridRow([GridCell(text) for text in cells], Location(table=number, range=f"{row}:{row}"))
+        for row, cells in enumerate(_grid(rows), start=1)
+    ]
+    return grid_blocks(grid)
 
 
 def _text(cell: Tag) -> str:
