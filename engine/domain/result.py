@@ -31,7 +31,8 @@ class Evidence(Frozen):
     """The trail's own copy of a passage. `weight` is how strongly it bears on the claim.
 
     One that is not `counted` is shown to the reader and kept from the reasoner. One that is
-    `erased` has lost its words and source, because its document was removed everywhere.
+    `erased` has lost its words and source, because its document was removed everywhere. `name` is
+    its file's.
     """
 
     id: str
@@ -41,6 +42,7 @@ class Evidence(Frozen):
     text: str
     stance: Stance
     weight: float
+    name: str = ""
     question: str = ""
     url: str = ""
     source: str = ""

@@ -141,6 +141,7 @@ def _quoted(claim: Claim, evidence_id: str, passage: Passage, backing: Backing) 
         text=passage.text,
         stance=backing.stance,
         weight=round(backing.chance, 3),
+        name=source.name,
         question=source.question,
         url=source.url,
         source=source.publisher,

@@ -10,8 +10,8 @@ from starlette.responses import Response
 
 from engine.domain.errors import FactdeskError
 from engine.domain.text import clean_text
-from ui.api import checks, library, signing_in
-from ui.api.guard import Guard, refusal
+from ui.api import checks, library, signing_in, viewer
+from ui.api.guard import VIEWER_PAGES, Guard, refusal
 from ui.services.bundle import Services
 from ui.services.log import UNEXPECTED
 
@@ -42,21 +42,28 @@ def build_api(services: Services, *, is_exposed: bool) -> FastAPI:
     app.state.services = services
     app.add_middleware(Guard, services=services, is_exposed=is_exposed)
     app.include_router(signing_in.routes)
+    app.include_router(viewer.routes)
     bearer = Depends(HTTPBearer(auto_error=False))  # For the description: the guard checks it.
     for routes in (checks.routes, library.routes):
         app.include_router(routes, prefix="/api", responses=PROBLEMS, dependencies=[bearer])
 
     @app.exception_handler(FactdeskError)
-    def refused(_: Request, error: FactdeskError) -> Response:
-        return refusal(STATUS[error.cause], clean_text(str(error)))
+    def refused(request: Request, error: FactdeskError) -> Response:
+        return _problem(request, STATUS[error.cause], str(error))
 
     @app.exception_handler(RequestValidationError)
-    def malformed(_: Request, error: RequestValidationError) -> Response:
+    def malformed(request: Request, error: RequestValidationError) -> Response:
         first = error.errors()[0]
-        return refusal(422, clean_text(f"{'.'.join(map(str, first['loc']))}: {first['msg']}."))
+        return _problem(request, 422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}.")
 
     @app.exception_handler(Exception)
-    def failed(_: Request, error: Exception) -> Response:
-        return refusal(500, UNEXPECTED)  # The server logs the error itself.
+    def failed(request: Request, error: Exception) -> Response:
+        return _problem(request, 500, UNEXPECTED)  # The server logs the error itself.
 
     return app
+
+
+def _problem(request: Request, status: int, sentence: str) -> Response:
+    """A person who followed a link gets a page, and a program gets JSON."""
+    answer = viewer.problem_page if request.scope["path"].startswith(VIEWER_PAGES) else refusal
+    return answer(status, clean_text(sentence))

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
@@ -27,6 +27,13 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
+}
+VIEWER_PAGES = ("/documents/", "/checks/")
+# What shows a stranger's file runs no script, and loads only the desk's own styles and images.
+VIEWER_PATHS = (*VIEWER_PAGES, "/originals/")
+VIEWER_HEADERS = HEADERS | {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
 }
 # Gradio's ways to serve a file by its path, or to fetch an address. The desk needs none of them.
 BY_PATH = re.compile(r"/(?:gradio_api/)?(?:file[=/]|proxy=|stream/|dev/|vibe-)")
@@ -56,6 +63,7 @@ class Guard:
             return await self._app(scope, receive, send)
         request, received = HTTPConnection(scope), 0
         limit = _body_limit(request)
+        headers = VIEWER_HEADERS if scope["path"].startswith(VIEWER_PATHS) else HEADERS
 
         async def within_limit() -> Message:
             nonlocal received
@@ -66,7 +74,7 @@ class Guard:
 
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
+                MutableHeaders(scope=message).update(headers)
             await send(message)
 
         try:
@@ -94,6 +102,9 @@ class Guard:
             return None
         if path == "/":
             return RedirectResponse(f"{SIGN_IN}?check={quote(check)}", 303)
+        if path.startswith(VIEWER_PAGES):
+            wanted = f"{quote(path)}?{urlencode(request.query_params.multi_items())}"
+            return RedirectResponse(f"{SIGN_IN}?{urlencode({'next': wanted.rstrip('?')})}", 303)
         command = "factdesk accounts token NAME" if has_accounts else "factdesk token"
         return refusal(401, f"Sign in, or give the Bearer token that {command} prints.")
 
@@ -110,8 +121,11 @@ class Guard:
 def admitted(
     request: HTTPConnection, cookie: str, token: str, lasts: dt.timedelta, check: str
 ) -> Response:
-    """Gives the browser its cookie, and sends it on to the desk or the check that it asked for."""
-    response = RedirectResponse(f"/?check={quote(check)}" if check else "/", 303)
+    """Gives the browser its cookie, and sends it on to the document or check that it asked for."""
+    wanted = request.query_params.get("next", "")
+    if not wanted.startswith(VIEWER_PAGES):
+        wanted = f"/?check={quote(check)}" if check else "/"
+    response = RedirectResponse(wanted, 303)
     is_secure = request.headers.get("origin", str(request.url)).startswith("https:")
     response.set_cookie(cookie, token, int(lasts.total_seconds()), secure=is_secure, httponly=True)
     return response
@@ -130,9 +144,10 @@ def _body_limit(request: HTTPConnection) -> int:
 
 
 def _is_own_page(request: HTTPConnection) -> bool:
-    """Another site may link to the page, and do nothing else."""
+    """Another site may link to the pages, and do nothing else."""
     headers, path = request.headers, request.scope["path"]
-    is_link = headers.get("sec-fetch-mode") == "navigate" and path in ("/", SIGN_IN)
+    is_page = path in ("/", SIGN_IN) or path.startswith(VIEWER_PAGES)
+    is_link = headers.get("sec-fetch-mode") == "navigate" and is_page
     is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link
     origins = [f"{scheme}://{headers.get('host')}" for scheme in ("http", "https")]
     return not is_foreign and headers.get("origin", origins[0]) in origins

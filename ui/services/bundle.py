@@ -16,6 +16,7 @@ from ui.services.library import LibraryService
 from ui.services.retraining import RetrainingService
 from ui.services.reviews import ReviewService
 from ui.services.sources import SourceService
+from ui.services.viewer import ViewerService
 
 
 @dataclass(frozen=True)
@@ -36,3 +37,8 @@ class Services:
     accounts: Accounts
     secret: Secret
     database: Database
+
+    @property
+    def viewer(self) -> ViewerService:
+        """Opens what the library and the history hold. It changes nothing."""
+        return ViewerService(self.documents, self.history)

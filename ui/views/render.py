@@ -11,6 +11,8 @@ from engine.language.dates import spelled
 from engine.language.passages import CONTEXT_CHARACTERS
 from ui.views import wording
 from ui.views.graph_layout import lay_out
+from ui.views.marks import row_number
+from ui.views.table_layout import header_rows, quoted_columns
 
 STYLE = Path(__file__).with_name("style.css")
 
@@ -25,6 +27,11 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.globals |= {"wording": wording, "lay_out": lay_out, "context": CONTEXT_CHARACTERS}
+    templates.globals |= {
+        "header_rows": header_rows,
+        "quoted_columns": quoted_columns,
+        "row_number": row_number,
+    }
     templates.filters |= {"percent": wording.percent, "day": spelled}
     templates.filters["segment"] = partial(quote, safe="")
     templates.filters["moment"] = lambda moment: f"{moment.astimezone():%d %b %Y, %H:%M}"
@@ -61,3 +68,8 @@ def progress(task: str, done: int, total: int) -> str:
 def style_sheet() -> str:
     """The CSS, for pages that carry their own copy."""
     return STYLE.read_text(encoding="utf-8")
+
+
+def viewer_style_sheet() -> str:
+    """The CSS of the pages on which a document is read."""
+    return style_sheet() + STYLE.with_name("viewer.css").read_text(encoding="utf-8")

@@ -8,7 +8,7 @@ import gradio as gr
 
 from engine.domain.documents import Passage
 from engine.domain.verdicts import ReasonerChoice
-from engine.ingest.requests import CheckRequest
+from engine.ingest.requests import CheckRequest, build_claim
 from engine.sources.choices import WIKIPEDIA
 from storage.accounts import Person
 from ui.pages.panel import (
@@ -19,6 +19,7 @@ from ui.pages.panel import (
     date_box,
     listen,
     panel,
+    reporting,
     streamed,
     text_box,
     uploaded,
@@ -26,7 +27,7 @@ from ui.pages.panel import (
 from ui.pages.results import ResultPanel
 from ui.samples import sample_claims, sample_documents
 from ui.services.bundle import Services
-from ui.views.render import message, render
+from ui.views.render import message, progress, render
 
 REASONERS = [("Automatic", "auto"), ("Graph attention (m-GAT)", "gat"), ("Bottleneck (VIB)", "vib")]
 WAITING = "The verdict will appear here, with the passages behind it."
@@ -95,12 +96,19 @@ def check_tab(services: Services, page: gr.Blocks, tab: gr.Tab) -> None:
     blanks = {evidence: "", speaker: "", date: "", also: False, earlier: False}
 
     def run(asked: CheckRequest, choice: str, by: Person, show: Callable[[str], None]) -> str:
-        def watch(statements: Sequence[str], passages: Sequence[Passage]) -> None:
-            show(render("underway", statements=statements[1:] or statements, passages=passages))
-
         checks = services.checks
-        checked = checks.check(checks.claim_of(asked), ReasonerChoice(choice), by, watch)
-        return result.html(checked, by)
+        if asked.files:
+            show(progress(f"Reading {', '.join(file.name for file in asked.files)}", 0, 1))
+        given = build_claim(asked, checks.ocr_context._replace(report=reporting(show)))
+        words = sum(len(document.text.split()) for document in given.evidence)
+
+        def watch(statements: Sequence[str], passages: Sequence[Passage]) -> None:
+            parts = statements[1:] or statements
+            show(render("underway", statements=parts, passages=passages, words=words))
+
+        if asked.files:
+            watch((), ())
+        return result.html(checks.check(given, ReasonerChoice(choice), by, watch), by)
 
     def offer(request: gr.Request) -> str:
         return render(
