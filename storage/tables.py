@@ -28,14 +28,16 @@ def _document_columns(*, index: bool) -> list[Column[Any]]:
         *_required(Text, "title", "url", "publisher", "kind", "rating", "trust"),
         *_required(Text, "name", "collection", "origin", "parent", index=index),
         *_required(Text, "picture", "digest", "file_id", "original", index=True),
-        *_required(Text, "part"),
+        *_required(Text, "part", "speaker"),
+        *_required(Integer, "parser_version"),
         Column("date", sa.Date),
         *_required(sa.Boolean, "sample"),
         *_required(Integer, "version"),
         *_required(sa.DateTime, "added_at", index=index),
         Column("picture_vector", LargeBinary),
+        *_required(sa.JSON, "given", "notes"),
         *_required(Text, "text"),
-        *_required(sa.JSON, "given", "blocks"),
+        *_required(sa.JSON, "blocks"),
     ]
 
 
@@ -45,6 +47,7 @@ documents = Table(
     Column("id", Text, primary_key=True),
     *_required(LargeBinary, "vector"),
     *_document_columns(index=True),
+    sa.Index("ix_documents_outdated", "parser_version", "original"),
 )
 
 # Versions that are no longer evidence. An e-mail's attachments go under its id and version.
@@ -76,6 +79,14 @@ files = Table(
     metadata,
     Column("digest", Text, primary_key=True),
     *_required(LargeBinary, "preview", "original"),
+)
+
+# The attachments that a person removed from a stored file. Reading it again must not add them.
+removed_attachments = Table(
+    "removed_attachments",
+    metadata,
+    _owner("container", "files.digest", primary_key=True),
+    Column("digest", Text, primary_key=True),
 )
 
 # Narrow, so that a search of the history reads little. `flagged` is the standing flag's verdict.

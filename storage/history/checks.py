@@ -62,7 +62,7 @@ class History:
         self._database = database
 
     def save(self, claim: Claim, checked: Checked) -> None:
-        """Stores a check. Its verdict, trail and pictures go in together or not at all."""
+        """Stores a check. Its verdict, trail, pictures and files go in together or not at all."""
         result = checked.result
         row = result.model_dump(include={"check_id", "verdict", "confidence"})
         meanings = " ".join(annotation.meaning for annotation in result.annotations)
@@ -83,7 +83,9 @@ class History:
             connection.execute(insert(trails), trail | {"check_number": number})
             for picture, preview in zip(claim.pictures, checked.previews, strict=True):
                 files.keep(connection, picture.digest, picture.data, preview)
-            for digest in result.picture_digests:
+            for digest, data in claim.originals.items():
+                files.keep(connection, digest, data)
+            for digest in {*result.picture_digests, *claim.originals}:
                 connection.execute(insert(check_files), {"check_number": number, "digest": digest})
 
     def search(
@@ -115,13 +117,29 @@ class History:
         return self._load(_trails().where(checks.c.number == self._number(check_id)))[0]
 
     def asked(self, check_id: str) -> Claim:
-        """Returns the claim as it was given, with its evidence and pictures."""
+        """Returns the claim as it was given, with its evidence, pictures and files."""
+        result = self.get(check_id)
         pictures = tuple(
-            Picture(seen.name, self.picture(seen.digest, "original"))
-            for seen in self.get(check_id).pictures
+            Picture(seen.name, self.picture(seen.digest, "original")) for seen in result.pictures
         )
+        originals = {
+            digest: files.stored(self._database, digest, "original")
+            for digest in self.held_files(check_id) - result.picture_digests
+        }
         wanted = select(trails.c.asked).where(trails.c.check_number == self._number(check_id))
-        return replace(_CLAIM.validate_python(self._database.scalar(wanted)), pictures=pictures)
+        claim = _CLAIM.validate_python(self._database.scalar(wanted))
+        return replace(claim, pictures=pictures, originals=originals)
+
+    def held_files(self, check_id: str) -> set[str]:
+        """Returns the digests of the files and pictures that are kept with a check."""
+        held = select(check_files.c.digest).filter_by(check_number=self._number(check_id))
+        return set(self._database.scalars(held))
+
+    def original(self, check_id: str, digest: str) -> bytes:
+        """Returns a file or picture that is kept with this check, as it was given."""
+        if digest not in self.held_files(check_id):
+            raise FactdeskError("That check has no such file.", "missing")
+        return files.stored(self._database, digest, "original")
 
     def statements(self, ids: Sequence[str]) -> dict[str, str]:
         """Returns each claim as the models read it, in the order of the ids."""
@@ -156,7 +174,7 @@ class History:
         return True
 
     def remove(self, ids: Sequence[str]) -> None:
-        """Deletes checks, with their decisions and the pictures that nothing else has."""
+        """Deletes checks, with their decisions and the files that nothing else has."""
         with self._database.transaction(writes=True) as connection:
             numbers = [_number_of(connection, check_id) for check_id in ids]
             shown = select(check_files.c.digest).where(check_files.c.check_number.in_(numbers))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from engine.domain.documents import Document
+from engine.domain.documents import Document, Passage
 from engine.domain.progress import Report, silent
 from engine.domain.protocols import Embedder
 from engine.language.passages import split_document
@@ -21,8 +21,14 @@ Indexer = Callable[[Iterable[Sequence[Document]]], Iterator[Sequence[Embedded]]]
 
 
 def index_group(embedder: Embedder, group: Sequence[Document]) -> list[Embedded]:
-    """Cuts each document into passages, and embeds them."""
-    split = [(document, split_document(document)) for document in group]
+    """Cuts each document into passages, and embeds them.
+
+    A picture is indexed under its first passage, so one without words gets an empty passage.
+    """
+    split = [
+        (document, split_document(document) or [Passage(document.source, 0, "")])
+        for document in group
+    ]
     vectors = embed_documents(split, embedder)
     return [Embedded(passages, *pair) for (_, passages), pair in zip(split, vectors, strict=True)]
 

@@ -1,4 +1,4 @@
-"""What a person says of a document: its title, date, source, trust and collection."""
+"""What a person says of a document: its title, date, source, speaker, trust and collection."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -13,10 +13,11 @@ LABELS = {
     "title": "title",
     "date": "date",
     "publisher": "source",
+    "speaker": "speaker",
     "trust": "trust",
     "collection": "collection",
 }
-DESCRIPTIVE = ("title", "date", "publisher")
+DESCRIPTIVE = ("title", "date", "publisher", "speaker")
 Given = Mapping[str, str]
 """Some of those details, each as text. An empty one was cleared."""
 
@@ -30,6 +31,7 @@ class Details:
     publisher: str | None = None
     trust: Trust | None = None
     collection: str | None = None
+    speaker: str | None = None
 
     def __post_init__(self) -> None:
         parse_date(self.date)
@@ -48,12 +50,12 @@ NO_DETAILS = Details()
 
 
 def details_of(source: Source) -> Given:
-    """Returns all five of a document's details, as text."""
+    """Returns all of a document's details, as text."""
     return {name: " ".join(str(getattr(source, name) or "").split()) for name in LABELS}
 
 
 def descriptive(given: Given) -> Given:
-    """Returns the title, date and source among some details."""
+    """Returns the title, date, source and speaker among some details."""
     return {name: value for name, value in given.items() if name in DESCRIPTIVE}
 
 
@@ -64,12 +66,13 @@ def as_fields(given: Given) -> dict[str, Any]:
 
 
 def with_details(document: Document, given: Given) -> Document:
-    """Returns the document with these details. A picture's first block follows its caption."""
+    """Returns the document with these details. A picture's caption is its first block."""
     described = replace(document, **as_fields(given))
     if not document.picture:
         return described
-    caption = Block(described.title or described.name)
-    return replace(described, blocks=(caption, *document.blocks[1:]))
+    caption = (Block(described.title),) if described.title else ()
+    read = document.blocks[1:] if document.title else document.blocks
+    return replace(described, blocks=(*caption, *read))
 
 
 def inherited(mail: Given, own: Given) -> Given:

@@ -31,7 +31,7 @@ IN_COLLECTION = (
 )
 TEXTS = {
     "passages": "SELECT p.id, d.title || ' ' || p.text AS body FROM passages p "
-    "JOIN documents d ON d.id = p.doc_id WHERE p.id > :after AND d.kind = :kind",
+    "JOIN documents d ON d.id = p.doc_id WHERE p.id > :after AND d.kind = :kind AND p.text != ''",
     "documents": "SELECT p.id, d.title || ' ' || d.text AS body FROM passages p "
     "JOIN documents d ON d.id = p.doc_id WHERE p.id > :after AND d.kind = :kind "
     "AND p.id = (SELECT min(id) FROM passages WHERE doc_id = d.id)",

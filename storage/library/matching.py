@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from engine.domain.blocks import Block
 from engine.domain.documents import Document
 from engine.domain.errors import FactdeskError
 from engine.domain.pictures import Picture
@@ -159,7 +158,7 @@ def _incoming(
     provenance = replace(provenance, original=file.digest)
     if read.is_picture and ocr_context.analyzer:
         seen = ocr_context.analyzer.analyze(Picture(file.name, file.data))
-        blocks = (Block(file.name), *readable(seen))
+        blocks = readable(seen)
         document = Document(id=read.id, name=file.name, picture=seen.digest, blocks=blocks)
         yield PendingDocument(
             document, provenance, file.data, picture_vector=seen.vector, preview=seen.preview

@@ -34,14 +34,14 @@ def described(pending: PendingDocument, given: Given) -> PendingDocument:
 
 
 def as_version_of(former: Record, pending: PendingDocument, given: Given) -> PendingDocument:
-    """Returns it as the former one's new version, with the title, date and source set for that."""
+    """Returns it as the former one's new version, with the details that were set for that."""
     is_same_file = former.provenance.digest == pending.provenance.digest
     carried = given_before(former, pending.document, is_same_file=is_same_file)
     return replace(described(pending, {**carried, **given}), is_version=True)
 
 
 def given_before(former: Record, fresh: Source, *, is_same_file: bool) -> Given:
-    """Returns the title, date and source that a person set.
+    """Returns the title, date, source and speaker that a person set.
 
     Format 0001 did not record that. There it is whatever the file itself does not give.
     """

@@ -13,13 +13,14 @@ from engine.domain.blocks import Block
 from engine.domain.documents import Document, Passage, Source, Trust
 from engine.domain.locations import BLOCK_GAP, NOWHERE, Location
 from engine.domain.vectors import Matrix
+from engine.ingest import formats
 from storage.library.details import Given
 from storage.packing import stored_json
 from storage.tables import documents
 
 SOURCE_FIELDS = (
     "id", "title", "url", "publisher", "date", "kind", "sample", "name", "picture", "rating",
-    "trust", "collection",
+    "trust", "collection", "speaker",
 )  # fmt: skip
 SOURCE_COLUMNS = [documents.c[name] for name in SOURCE_FIELDS]
 _BLOCKS = TypeAdapter(tuple[Block, ...])
@@ -42,7 +43,8 @@ class Provenance:
     `file_id` names its file through every move and version, and attachments have their mail's.
     `part` is a corpus line's own id. `digest` is of its content, and `original` of the stored file.
     `origin` is the path or address at which that file was last seen, `parent` the id of the mail
-    that it is attached to, and `given` the details that a person set.
+    or archive that holds it, and `given` the details that a person set. `parser_version` is that of
+    the parsers that last read the file.
     """
 
     file_id: str
@@ -52,10 +54,11 @@ class Provenance:
     origin: str = ""
     parent: str = ""
     given: Given = field(default_factory=dict)
+    parser_version: int = field(default_factory=lambda: formats.PARSER_VERSION)
 
 
 PROVENANCE_FIELDS = tuple(column.name for column in fields(Provenance))
-RECORD_FIELDS = (*SOURCE_FIELDS, *PROVENANCE_FIELDS, "version", "added_at")
+RECORD_FIELDS = (*SOURCE_FIELDS, *PROVENANCE_FIELDS, "version", "added_at", "notes")
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,7 @@ class Record:
     provenance: Provenance
     version: int
     added_at: dt.datetime
+    notes: tuple[str, ...]
 
     @property
     def id(self) -> str:
@@ -74,7 +78,7 @@ class Record:
 
     def as_json(self) -> dict[str, Any]:
         """Returns what the command line and the API list, which leaves out its path."""
-        stored = {"version": self.version, "added_at": self.added_at}
+        stored = {"version": self.version, "added_at": self.added_at, "notes": self.notes}
         file = {"parent": self.provenance.parent, "has_original": bool(self.provenance.original)}
         return vars(self.source) | stored | file
 
@@ -132,16 +136,17 @@ def record_of(row: Mapping[Any, Any]) -> Record:
     """Returns the record in a row of the documents or the replaced versions."""
     provenance = Provenance(**{name: row[name] for name in PROVENANCE_FIELDS})
     added_at = row["added_at"].replace(tzinfo=dt.UTC)
-    return Record(source_of(row), provenance, row["version"], added_at)
+    return Record(source_of(row), provenance, row["version"], added_at, tuple(row["notes"]))
 
 
 def document_of(row: Mapping[Any, Any]) -> Document:
     """Returns the whole document in a row of the documents or the replaced versions."""
     blocks, start = [], 0
-    for stored in row["blocks"] or [{"length": len(row["text"])}]:
+    whole = [{"length": len(row["text"])}] if row["text"] else []
+    for stored in row["blocks"] or whole:
         blocks.append(stored | {"text": row["text"][start : start + stored["length"]]})
         start += stored["length"] + len(BLOCK_GAP)
-    kept = {"original": row["original"], "parent": row["parent"]}
+    kept = {"original": row["original"], "parent": row["parent"], "notes": tuple(row["notes"])}
     return Document(**vars(source_of(row)), blocks=_BLOCKS.validate_python(blocks), **kept)
 
 

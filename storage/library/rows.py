@@ -17,6 +17,8 @@ from storage.tables import documents, files, passages, state
 
 # A picture goes under the id of its document's first passage.
 IndexKind = Literal[DocumentKind, "pictures"]
+# False for the empty passage of a picture without words. No long text is read to find out.
+HAS_WORDS = (documents.c.picture == "") | (documents.c.text != "")
 
 
 class Position(NamedTuple):
@@ -74,7 +76,7 @@ class Rows:
             wanted = wanted.where(documents.c.picture != "").group_by(documents.c.id)
             wanted = wanted.with_only_columns(func.min(passages.c.id))
         else:
-            wanted = wanted.where(documents.c.kind == kind)
+            wanted = wanted.where(documents.c.kind == kind, HAS_WORDS)
         return set(self._database.scalars(wanted))
 
     def within(self, scope: Scope, ids: Sequence[int]) -> list[int]:
@@ -127,7 +129,7 @@ class Rows:
             StoredPicture(
                 source_of(row._mapping),
                 float(unpacked(row.picture_vector) @ like),
-                row.text.removeprefix(row.title or row.name),
+                row.text.removeprefix(row.title),
                 row.preview,
             )
             for row in self._joined(ids, *SOURCE_COLUMNS, *columns, preview.label("preview"))

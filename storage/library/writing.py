@@ -39,7 +39,8 @@ def put(store: DocumentStore, entries: Entries) -> None:
             if pending.is_version:
                 row |= _replace(connection, pending)
             elif mail := rows.get(provenance.parent):
-                row |= {"version": mail["version"], **inherited(mail, provenance.given)}
+                row |= {"version": mail["version"], "added_at": mail["added_at"]}
+                row |= inherited(mail, provenance.given)
             rows[row["id"]] = row
             if pending.data and provenance.original not in kept:
                 files.keep(connection, provenance.original, pending.data, pending.preview)
@@ -202,6 +203,7 @@ def _row(pending: PendingDocument, embedded: Embedded) -> dict[str, Any]:
         **{name: getattr(pending.document, name) for name in SOURCE_FIELDS},
         **_content(pending.document, embedded),
         **vars(pending.provenance),
+        "notes": pending.document.notes,
         "version": 1,
         "added_at": stored_time(),
         "picture_vector": None if vector is None else packed(vector),

@@ -27,7 +27,7 @@ CELLS = (
     Cell("Zanzibar's"),
 )
 TABLE = Table(
-    ("Town", "Fines", "Day", "Whose"),
+    (("Town",), ("2024", "Fines"), ("Day",), ()),
     (Row(Location(sheet="Zanzibar", table=1, range="3:3"), CELLS, "Zanzibar's row"),),
     caption="Zanzibar's fines",
     notes=("Zanzibar counted them.",),
@@ -39,6 +39,8 @@ CUES = [
 REPORT = Document(
     id="report",
     title="Report",
+    speaker="Mia Voss",
+    notes=("Page 3 could not be read.",),
     blocks=(
         Block("Zanzibar’s 🚢 report", kind="heading"),
         Block(

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("without_chroma")
 BULLETIN = "The harbour board publishes this bulletin on the first Monday. Dues are now {} pounds."
 
 
-SET = Details("Pier minutes", "2024-05-02", "Clerk", Trust.PRIMARY, "Council")
+SET = Details("Pier minutes", "2024-05-02", "Clerk", Trust.PRIMARY, "Council", "Mia Voss")
 
 
 def texts(stores):

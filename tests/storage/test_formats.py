@@ -1,8 +1,6 @@
 """Every stored format opens whole, on each back end."""
 
-import json
 import sqlite3
-from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -12,14 +10,10 @@ from engine.domain.claims import Claim
 from engine.domain.documents import Document
 from engine.domain.errors import FactdeskError
 from engine.language.passages import split_document
-from storage.copying import copy_tables, stored_schema
-from storage.database import FILE_NAME, Database, known_formats, open_postgresql, open_sqlite
+from storage.database import Database, known_formats
 from storage.tables import metadata
 from tests.making import holders_of
-from tests.storage.folders import (
-    FORMATS,
-    old_folder,
-)
+from tests.storage.folders import old_folder
 
 pytestmark = pytest.mark.usefixtures("without_chroma")
 
@@ -42,27 +36,6 @@ def test_the_migrations_build_the_tables_that_the_code_uses(any_stores):
         assert (
             compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
         )
-
-
-@pytest.fixture
-def open_old(open_stores, back_end, tmp_path):
-    """Opens a fixture. On PostgreSQL too, its rows are there before any later migration runs."""
-
-    def open_old(fixture):
-        folder = old_folder(tmp_path / "old", fixture)
-        if back_end:
-            with (
-                closing(open_sqlite(folder / FILE_NAME)) as source,
-                closing(open_postgresql(back_end["database_url"])) as target,
-            ):
-                target.migrate(source.stored_format())
-                with target.transaction(writes=True) as writing:
-                    copy_tables(source, writing, stored_schema(writing))
-        return open_stores("old", **back_end), json.loads(
-            (FORMATS / f"{fixture}.json").read_bytes()
-        )
-
-    return open_old
 
 
 def with_keys_of(old, new):
@@ -98,6 +71,10 @@ def test_pages_rows_times_and_boxes_of_the_first_release_become_locations(open_o
     stored = [row.passage for row in rows.passages(rows.ids("text")).values()]
     for doc_id, was in expected["documents"].items():
         document = old.documents.get(doc_id)
+        if document.picture:  # Its text began with the file's name, which is no caption.
+            cut = len(f"{document.name}\n\n")
+            moved = [[start - cut, *rest] for start, *rest in was["passages"][1:]]
+            was = {"text": was["text"][cut:], "passages": moved}
         assert document.text == was["text"]
         assert (
             cited(passage for passage in stored if passage.source.id == doc_id) == was["passages"]

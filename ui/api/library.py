@@ -30,6 +30,7 @@ class Described(BaseModel, extra="forbid"):
     publisher: Text | None = None
     trust: Trust | None = None
     collection: Text | None = None
+    speaker: Text | None = None
 
 
 class Edit(Described):
@@ -48,12 +49,17 @@ class NewDocument(Described):
 
 @dataclass(frozen=True, kw_only=True)
 class ListedDocument(Source):
-    """A document without its text. `parent` is the id of the e-mail that it is attached to."""
+    """A document without its text.
+
+    `parent` is the id of the e-mail or archive that holds it, and `notes` say what could not be
+    read with confidence.
+    """
 
     version: int
     added_at: dt.datetime
     parent: str
     has_original: bool
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)

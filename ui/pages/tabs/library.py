@@ -163,7 +163,8 @@ def _seen(record: Record) -> str:
 def _act(services: Services, by: Person, event: gr.EventData) -> Reply | None:
     action, value, fields = event.action, event.value, event.fields
     if action == "save":
-        typed = {name: fields[name] for name in LABELS} | {"trust": Trust(fields["trust"])}
+        typed = {name: fields[name] for name in LABELS if name in fields}
+        typed["trust"] = Trust(fields["trust"])
         services.library.edit(value, Details(**typed), json.loads(fields["seen"]))
         return Reply(message(f"Saved {_name(services, value)}.") + receipt(event.receipt), value)
     if action in ("remove", "erase"):
