@@ -1,6 +1,7 @@
 """What app.py builds and hands to the pages, the command line and the API."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from storage.accounts import Accounts
 from storage.database import Database
@@ -38,7 +39,7 @@ class Services:
     secret: Secret
     database: Database
 
-    @property
+    @cached_property
     def viewer(self) -> ViewerService:
         """Opens what the library and the history hold. It changes nothing."""
         return ViewerService(self.documents, self.history)

@@ -1,7 +1,7 @@
 """Opens a document for reading: from the library, or at a quote of a past check."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from engine.domain.documents import Document, Source
@@ -14,6 +14,7 @@ from storage.history.checks import History
 from storage.library.documents import DocumentStore
 from storage.library.records import Record
 from ui.services.page_images import ImageKind, count_pages, page_as_jpeg
+from ui.services.recent_document import RecentDocument
 from ui.views.marks import NO_MARK, Mark, find_quote
 
 
@@ -22,15 +23,16 @@ class OpenedDocument:
     """A document with what the viewer says of it.
 
     `origin` is where it comes from. Of an `online` or `removed` one there is only the excerpt that
-    the check kept. `file` is the digest of its original, where that is stored, and `version` the
-    number of a replaced one. `is_newer` says that it came into the library after the check, and
-    `has_successor` that the library has a document with its id in its place.
+    the check kept. `file` is the digest of its original, where that is stored. `version` is set
+    on a replaced version, and the present one lists those in `replaced`. `is_newer` says that it
+    came into the library after the check, and `has_successor` that another now has its id.
     """
 
     document: Document
     origin: Literal["library", "given", "online", "removed"]
     file: str = ""
     version: int | None = None
+    replaced: Sequence[int] = ()
     parent: Source | None = None
     attachments: Sequence[Source] = ()
     check_id: str = ""
@@ -53,21 +55,18 @@ class ViewerService:
 
     documents: DocumentStore
     history: History
+    recent: RecentDocument = field(default_factory=RecentDocument)
 
     def open_document(self, doc_id: str, version: int | None = None) -> OpenedDocument:
         """Opens a document of the library, or a replaced version of it."""
         standing = self.documents.records(id=doc_id)
         if version is None or (standing and standing[0].version == version):
-            document = self.documents.get(doc_id)
-            family = self.documents.records(parent=doc_id)
-            family += self.documents.records(id=document.parent)
-            return _opened(document, "library", [record.source for record in family])
+            return self._standing(self.documents.record(doc_id))
         for record in self._replaced(doc_id):
-            if record.version == version:
-                members = self.documents.replaced_version(record.id, version)
-                held = {member.document.id: member.document for member in members}
-                if doc_id in held:
-                    opened = _opened(held[doc_id], "library", list(held.values()))
+            family = self._with_attachments(record) if record.version == version else ()
+            for document in family:
+                if document.id == doc_id:
+                    opened = _opened(document, "library", family)
                     return replace(opened, version=version, has_successor=bool(standing))
         raise FactdeskError(f'"{doc_id}" has no replaced version {version}.', "missing")
 
@@ -112,6 +111,21 @@ class ViewerService:
 
     def _file(self, digest: str, kind: ImageKind) -> File:
         return File(f"original.{kind}" if kind == "pdf" else "The picture", self.original(digest))
+
+    def _standing(self, record: Record) -> OpenedDocument:
+        store = self.documents
+        (document,) = self.recent.get(("standing", record), lambda: [store.get(record.id)])
+        family = store.records(parent=record.id) + store.records(id=document.parent)
+        opened = _opened(document, "library", [member.source for member in family])
+        versions = store.versions("id", [record.id])
+        return replace(opened, replaced=[version.version for version in versions])
+
+    def _with_attachments(self, version: Record) -> Sequence[Document]:
+        def load() -> list[Document]:
+            members = self.documents.replaced_version(version.id, version.version)
+            return [member.document for member in members]
+
+        return self.recent.get(("replaced", version), load)
 
     def _holders(self, result: Result, quote: Evidence) -> Iterator[OpenedDocument]:
         """What the quote may be from, the likeliest first: last, what came after the check."""

@@ -18,6 +18,7 @@ from engine.domain.verdicts import ReasonerChoice
 from engine.ingest.files import File
 from engine.ingest.requests import CheckRequest
 from storage.accounts import OWNER
+from storage.library.details import Details
 from tests.stand_ins import StandInModels
 from tests.ui.api.pdf_files import pdf_of
 from ui.api.app import build_api
@@ -250,6 +251,15 @@ def test_a_pdf_whose_file_was_never_kept_is_shown_as_text_under_its_page_numbers
     page = view(link(desk))
     assert (texts(page, ".page-break, mark"), page.img) == (["Page 7", FINES], None)
     assert "Add the file again" in page.text
+
+
+def test_a_long_document_is_loaded_once_until_it_changes_or_goes(desk, view):
+    desk.library.add_documents([Document.plain("word " * 41_000, id="book", title="Draft")])
+    assert desk.viewer.open_document("book").document is desk.viewer.open_document("book").document
+    desk.library.edit("book", Details(title="Final"))
+    assert texts(view("/documents/book?page=2"), "h1") == ["Final"]
+    desk.library.remove(["book"], OWNER)
+    assert "no document" in view("/documents/book", 404).text
 
 
 def test_a_documents_words_stay_text(desk, client, view):
