@@ -1,45 +1,86 @@
 """A table's typed cells, under their headers."""
 
 import datetime as dt
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from engine.domain.locations import BLOCK_GAP, Line, Location
 
-# A row that is wider than this becomes several texts, each opening with its first cells.
-ROW_CHARACTERS, KEY_CELLS = 450, 2
+# A row that is wider than this becomes several texts, each opening with the row's labels.
+ROW_CHARACTERS, LABEL_CHARACTERS, MOST_LABELS = 450, 150, 4
+SCALE_FACTORS = {
+    "": 1.0, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7, "billion": 1e9,
+    "lakh crore": 1e12, "trillion": 1e12,
+}  # fmt: skip
+
+
+def is_currency(unit: str) -> bool:
+    """Whether a unit is a sign such as "£" or "HK$", or a code such as "CHF"."""
+    is_code = len(unit) == 3 and unit.isupper()
+    return is_code or (bool(unit) and unicodedata.category(unit[-1]) == "Sc")
 
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """A cell's shown text and its value, with the unit and scale that its header gives it."""
+    """A cell's shown text and its exact value, with the unit and scale that apply to it.
+
+    `value` counts in the scale: under "Sales (£m)", "(4.2)" is -4.2. Words, codes, years and
+    placeholders have none. `plain` is the figure or date in one spelling, where `text` has
+    another, and `mark` is the footnote mark that stood by a figure.
+    """
 
     text: str
     value: float | dt.date | None = None
     unit: str = ""
     scale: str = ""
+    plain: str = ""
+    mark: str = ""
+    year: int | None = None
+
+    @property
+    def amount(self) -> float | None:
+        """The quantity in its unit, with the scale multiplied out."""
+        if self.value is None or isinstance(self.value, dt.date):
+            return None
+        return self.value * SCALE_FACTORS[self.scale]
 
     def __str__(self) -> str:
         """In full: under "Sales (£m)", 4 is £4 million. Read as 4, it would refute a true claim."""
+        figure = self.plain or self.text
+        if not (self.unit or self.scale):
+            return figure + self.mark
         if self.unit == "%":
-            return f"{self.text}%"
-        return f"{self.unit}{self.text} {self.scale}".rstrip()
+            return f"{figure}%{self.mark}"
+        if not is_currency(self.unit):
+            return " ".join(filter(None, (figure, self.scale, self.unit))) + self.mark
+        digits = figure.lstrip("-+<>≤≥~")
+        sign, gap = figure.removesuffix(digits), " " if self.unit.isalpha() else ""
+        return f"{sign}{self.unit}{gap}{digits} {self.scale}".rstrip() + self.mark
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """A table's row. `label` is its header, where it has one of its own."""
+    """A table's row. `label` is its header, in a table whose columns have none.
+
+    `sections` are the section rows and less indented labels that it stands under, outermost
+    first. `is_total` marks a total or subtotal, which a sum or a ranking must leave out.
+    """
 
     location: Location
     cells: tuple[Cell, ...]
     label: str = ""
+    sections: tuple[str, ...] = ()
+    is_total: bool = False
 
 
 @dataclass(frozen=True)
 class Table:
     """Typed cells under their column headers. Each column has its headers from the top down.
 
-    `sheet` is set where its name tells tables apart.
+    `sheet` and `name` are set where the sheet's name or the table's own title tells it from others
+    in its file. The first `label_columns` cells of a row say what the row is about.
+    `header_locations` are the places of the header's rows.
     """
 
     headers: tuple[tuple[str, ...], ...]
@@ -47,24 +88,38 @@ class Table:
     caption: str = ""
     notes: tuple[str, ...] = ()
     sheet: str = ""
+    name: str = ""
+    label_columns: int = 0
+    header_locations: tuple[Location, ...] = ()
 
     def lines(self) -> Iterator[Line]:
         """Each row in words that carry its headers, as in "Town: Quarle; Fines: 90"."""
+        width = max((len(row.cells) for row in self.rows), default=0)
+        names = [f"{' '.join(header)}: " if any(header) else "" for header in self.headers]
+        names += [""] * (width - len(names))
+        context = [*filter(None, (self.sheet and f"Sheet: {self.sheet}", self.name))]
         for row in self.rows:
-            named = zip(
-                [*map(" ".join, self.headers), *[""] * len(row.cells)], row.cells, strict=False
-            )
-            said = [f"Sheet: {self.sheet}"] if self.sheet else []
-            said += [f"{name}: {cell}" if name else cell.text for name, cell in named if cell.text]
-            for text in _in_short_runs(said):
-                yield Line(": ".join(filter(None, (row.label, text))), row.location, BLOCK_GAP)
+            said = [
+                name + str(cell) if cell.text else ""
+                for name, cell in zip(names, row.cells, strict=False)
+            ]
+            opening = "".join(f"{words}; " for words in (*context, *row.sections))
+            opening += f"{row.label}: " if row.label and any(said) else row.label
+            for text in _in_short_runs(said, self.label_columns):
+                yield Line(opening + text, row.location, BLOCK_GAP)
 
 
-def _in_short_runs(cells: list[str]) -> Iterator[str]:
-    keys, run = [cell for cell in cells[:KEY_CELLS] if len(cell) < 100], list[str]()
-    for cell in cells:
-        if len(run) > len(keys) and len("; ".join([*run, cell])) > ROW_CHARACTERS:
+def _in_short_runs(cells: Sequence[str], label_columns: int) -> Iterator[str]:
+    if len(whole := "; ".join(filter(None, cells))) <= ROW_CHARACTERS:
+        yield whole
+        return
+    first = cells[: min(label_columns, MOST_LABELS)]
+    labels = [cell for cell in first if 0 < len(cell) < LABEL_CHARACTERS]
+    run, length = list[str](), 0
+    for cell in filter(None, cells):
+        if len(run) > len(labels) and length + len(cell) > ROW_CHARACTERS:
             yield "; ".join(run)
-            run = list(keys)
+            run, length = list(labels), min(len("; ".join(labels)), ROW_CHARACTERS // 2)
         run.append(cell)
+        length += len(cell) + len("; ")
     yield "; ".join(run)

@@ -10,12 +10,12 @@ from engine.ingest.sheets import (
     CSV_SUFFIXES,
     NO_SEPARATOR,
     Grid,
+    TextRow,
     read_csv,
     read_grids,
     unworked_formulas,
 )
-from engine.ingest.spellings import with_plain_dates
-from engine.ingest.tables.structure import Sheet, TextRow
+from engine.ingest.tables.spellings import cell_date, is_day_first
 
 HEADERS = {
     "claim": ("claim", "claims", "claim text", "statement", "statements", "claim to check"),
@@ -47,7 +47,7 @@ def read_claim_sheet(file: File) -> ClaimSheet:
     """Finds the one table of claims in a CSV or Excel file."""
     with file.parsing():
         grid = _grid_with_claims(file)
-    rows = grid.tidied().rows
+    rows = grid.tidied()
     place = _header_place(rows) or 0
     header_number, headers = rows[place]
     found = {name: _column(headers, name, file.name) for name in HEADERS}
@@ -57,20 +57,18 @@ def read_claim_sheet(file: File) -> ClaimSheet:
     # The header may come again, as at the top of each printed page.
     claim = slice(columns["claim"], columns["claim"] + 1)
     body = [row for row in rows[place + 1 :] if row[1][claim] != headers[claim]]
-    dated, _ = with_plain_dates(Sheet("", body))
     fields = []
-    for (number, cells), (_, plain) in zip(body, dated.rows, strict=True):
+    for number, cells in body:
         if any(cells[len(headers) :]):
             raise FactdeskError(
                 f"Row {number} of {file.name} has more cells than the header: put quotation marks "
                 "around a claim that holds the separator."
             )
-        row = {
-            name: (plain if name == "date" else cells)[column]
-            for name, column in columns.items()
-            if column < len(cells)
-        }
+        row = {name: cells[column] for name, column in columns.items() if column < len(cells)}
         fields.append(dict.fromkeys(HEADERS, "") | row | {"id": row.get("id") or f"row-{number}"})
+    day_first = is_day_first(row["date"] for row in fields)
+    for row in fields:
+        row["date"] = str(cell_date(row["date"], day_first) or row["date"])
     user_headers = {name: headers[column] for name, column in columns.items()}
     return ClaimSheet(file, grid, header_number, user_headers, [n for n, _ in body], fields)
 
@@ -78,7 +76,7 @@ def read_claim_sheet(file: File) -> ClaimSheet:
 def _grid_with_claims(file: File) -> Grid:
     found = []
     for grid in read_grids(file):
-        rows = grid.tidied().rows
+        rows = grid.tidied()
         if (place := _header_place(rows)) is not None:
             found.append((grid, rows[place][1]))
     if not found:

@@ -1,28 +1,126 @@
-"""CSV and Excel files as documents."""
+"""CSV files and workbooks as documents."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
 
 from engine.domain.blocks import Block
+from engine.domain.errors import FactdeskError
+from engine.domain.locations import Location
 from engine.ingest.content import Content, OcrContext
 from engine.ingest.files import File
-from engine.ingest.sheets import CSV_SUFFIXES, EXCEL_SUFFIXES, read_grids, unworked_formulas
-from engine.ingest.spellings import with_plain_dates, with_plain_numbers
-from engine.ingest.tables.structure import table_blocks
+from engine.ingest.html import read_page
+from engine.ingest.sheets import CODE_FENCE, CSV_SUFFIXES, EXCEL_SUFFIXES, read_csv, read_workbook
+from engine.ingest.tables.blocks import column_letters, read_grid
+from engine.ingest.tables.grid import BLANK, GridCell, GridRow
+from engine.ingest.workbooks.tabs import Style, Tab, require_within_limit, text_cell
+from engine.language.measures import is_only_measure
+from engine.language.table_words import UNNAMED_SHEET
 
-SHEET_SUFFIXES = (*CSV_SUFFIXES, *EXCEL_SUFFIXES)
+SHEET_SUFFIXES = (*CSV_SUFFIXES, *EXCEL_SUFFIXES, ".xls", ".ods")
+# Web sites give the name .xls to whatever Excel will open.
+OTHER_EXPORT = re.compile(r"\s*MIME-Version:|(?s:.{0,1000})<(?:\w+:)?Workbook\b[^>]*xmlns")
+WEB_PAGE = re.compile(r"\s*<(?:!doctype|\?xml|html|head|meta|body|table|style|div|!--)", re.I)
 
 
-def read_tables(file: File, _: OcrContext) -> Content:
-    """Parses a CSV file, or each visible tab of a workbook, into its titles and its table."""
-    blocks, unread, grids = list[Block](), list[str](), read_grids(file)
-    if any(grid.unworked for grid in grids):
-        raise unworked_formulas(file)
-    for grid in grids:
-        dated, unclear = with_plain_dates(grid.tidied())
-        plain = with_plain_numbers(dated, file.name)
-        blocks += table_blocks(plain, is_one_of_many=len(grids) > 1)
-        unread += [
-            f'The date "{cell}" in row {number} of {file.name} can be read two ways, and was kept '
-            "as text: write the dates as YYYY-MM-DD."
-            for number, cell in unclear[:1]
-        ]
-    is_titled = len(grids) == 1 and len(blocks) > 1 and not blocks[0].table
-    return Content(blocks, blocks[0].text if is_titled else "", unread=unread)
+def read_tables(file: File, ocr_context: OcrContext) -> Content:
+    """Parses a CSV file, or each visible tab of a workbook, into its titles, tables and notes."""
+    if (tabs := read_workbook(file)) is not None:
+        return _content(file, tabs)
+    opening = file.text(is_html=True)[:2000]
+    if OTHER_EXPORT.match(opening):
+        raise FactdeskError(
+            f"{file.name} is a web archive or XML: open it in Excel and save it as .xlsx."
+        )
+    if WEB_PAGE.match(opening):
+        return read_page(file, ocr_context)
+    grid, cell = read_csv(file), cache(lambda text: text_cell(text, Style()))
+    rows = [[] if row and CODE_FENCE.fullmatch(row[0]) else [*map(cell, row)] for row in grid.rows]
+    return _content(file, [Tab("", rows)], may_be_continental=grid.separator == ";")
+
+
+def _content(file: File, tabs: Sequence[Tab], *, may_be_continental: bool = False) -> Content:
+    blocks, unread, is_one_of_many = list[Block](), list[str](), len(tabs) > 1
+    for tab in tabs:
+        read = read_grid(
+            _visible_rows(tab, file.name),
+            sheet=tab.name if is_one_of_many and not UNNAMED_SHEET.fullmatch(tab.name) else "",
+            is_one_of_many=is_one_of_many,
+            may_be_continental=may_be_continental,
+        )
+        if "number" in read.unclear:
+            text, place = read.unclear["number"]
+            raise FactdeskError(
+                f'"{text}" in {place} of {file.name} can be read two ways, because the sheet uses '
+                "both . and , for decimals: use one of them."
+            )
+        if "date" in read.unclear:
+            text, place = read.unclear["date"]
+            unread.append(
+                f'The date "{text}" in {place} of {file.name} can be read two ways, and was kept '
+                "as text: write the dates as YYYY-MM-DD."
+            )
+        blocks += read.blocks
+        unread += _left_out(tab, file.name)
+    if not blocks and unread:
+        raise FactdeskError(unread[0])
+    return Content(blocks, "" if is_one_of_many else _title(blocks), unread=unread)
+
+
+def _visible_rows(tab: Tab, file_name: str) -> list[GridRow]:
+    """The tab's rows as far as they hold text, with what is hidden or struck left out."""
+    width = max(map(_width, tab.rows), default=0)
+    # Short rows are filled out, and one very long row must not make that a huge job.
+    require_within_limit(width * len(tab.rows) - sum(map(len, tab.rows)), file_name)
+    last, rows = column_letters(max(width - 1, 0)), []
+    for number, row in enumerate(tab.rows):
+        if number in tab.hidden_rows:
+            continue
+        cells = row[:width]
+        if tab.hidden_columns or tab.struck:
+            for column in range(len(cells)):
+                if (number, column) in tab.struck:
+                    cells[column] = BLANK
+                elif column in tab.hidden_columns:
+                    cells[column] = _in_place_of_hidden(cells, column)
+        rows.append(
+            GridRow(cells, Location(sheet=tab.name, range=f"A{number + 1}:{last}{number + 1}"))
+        )
+    return rows
+
+
+def _in_place_of_hidden(cells: Sequence[GridCell], column: int) -> GridCell:
+    """A merged cell is still seen in its other columns."""
+    is_merged = any(cell.is_continued for cell in cells[column + 1 : column + 2])
+    return cells[column] if is_merged and cells[column + 1].text == cells[column].text else BLANK
+
+
+def _width(row: Sequence[GridCell]) -> int:
+    width = len(row)
+    while width and (row[width - 1].is_continued or not row[width - 1].text):
+        width -= 1
+    return width
+
+
+def _left_out(tab: Tab, file_name: str) -> Iterator[str]:
+    where = f"sheet {tab.name} of {file_name}"
+    if tab.unworked:
+        row, column = min(tab.unworked)
+        yield (
+            f"Formulas without values in {where} were left out, from cell "
+            f"{column_letters(column)}{row + 1} on: open the file in Excel and save it."
+        )
+    if (tab.hidden_rows or tab.hidden_columns) and any(
+        cell.value is not None and (number in tab.hidden_rows or column in tab.hidden_columns)
+        for number, row in enumerate(tab.rows)
+        for column, cell in enumerate(row)
+    ):
+        yield f"Hidden rows or columns in {where} were left out: show them to have their figures read."
+
+
+def _title(blocks: Sequence[Block]) -> str:
+    """The title above a file's only table. That of one among several is not the file's."""
+    tables = [block.table for block in blocks if block.table]
+    if not tables or blocks[0].kind != "heading" or is_only_measure(blocks[0].text):
+        return ""
+    return blocks[0].text if all(blocks[0].text in table.caption for table in tables) else ""

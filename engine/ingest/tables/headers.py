@@ -1,0 +1,183 @@
+"""Finds where a table's header starts, and how many rows it has."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from engine.ingest.tables.rows import SAMPLED_ROWS, TidyRow, figure_columns, kind_of
+from engine.language.measures import is_only_measure
+from engine.language.table_words import ABOUT_THE_FILE, ATTRIBUTE, NOTE
+
+PREAMBLE_ROWS, DEEPEST_HEADER = 20, 8
+
+
+def header_start(rows: Sequence[TidyRow], place: int) -> int:
+    """The first row of the next table from `place` on, after its titles and details of the file."""
+    start = place
+    while start < len(rows) and (rows[start].is_lone or (place and _is_noted(rows[start]))):
+        start += 1
+    if start == len(rows):
+        return start
+    start += _count_details(rows[start : start + PREAMBLE_ROWS])
+    corner = min(row.filled[0] for row in rows[start : start + PREAMBLE_ROWS] if not row.is_lone)
+    # A lone cell above the other headers spans them, unless it starts over the labels.
+    highest = max(place, start - 3)
+    while start > highest and rows[start - 1].filled[0] > corner and not rows[start].follows_gap:
+        start -= 1
+    return start
+
+
+def opening_rows(rows: Sequence[TidyRow], start: int) -> Sequence[TidyRow]:
+    """A table's first rows, up to any gap after which another table could start."""
+    sample, labelled, has_gap = rows[start : start + SAMPLED_ROWS], 0, False
+    corner = min(row.filled[0] for row in sample)
+    for place, row in enumerate(sample):
+        has_gap = has_gap or row.follows_gap
+        if row.is_lone:
+            continue
+        if has_gap and labelled and not row.has_figure:
+            return sample[:place]
+        has_gap = False
+        labelled += place > 0 and row.filled[0] <= corner + 1 and not row.first.is_continued
+    return sample
+
+
+def header_depth(rows: Sequence[TidyRow]) -> int:
+    """How many of a table's opening rows are its header. A list of labels and values has none."""
+    wide = [row for row in rows if not row.is_lone]
+    corner = min(row.filled[0] for row in wide)
+    if rows[0] is wide[0] and (len(wide) < 2 or _is_list(wide) or _is_data(wide, corner)):
+        return 0
+    depth = 1
+    while depth < min(DEEPEST_HEADER, len(rows) - 1):
+        # The corner's text may stand on a line of its own.
+        is_corner = rows[depth].filled == [corner] and depth + 2 < len(rows)
+        step = 1 if is_corner and not rows[depth + 1].is_lone else 0
+        if not _is_tier(rows[: depth + step], rows[depth + step], rows[depth + step + 1 :], corner):
+            break
+        depth += 1 + step
+    return depth
+
+
+def is_numbering(row: TidyRow) -> bool:
+    """Whether the row only numbers the columns, as "(1) (2) (3)" does."""
+    numbers = [text.strip("()[]") for text in row.texts]
+    counts = ([str(n) for n in range(first, first + len(numbers))] for first in (1, 2))
+    return len(numbers) > 2 and numbers in counts
+
+
+def is_unit_row(row: TidyRow) -> bool:
+    """Whether all its cells, but for a label, are units."""
+    texts = row.texts if row.filled[0] or row.is_lone else row.texts[1:]
+    units = [text for text in texts if kind_of(text) != "missing"]
+    is_aside = all(
+        text[0] + text[-1] in ("()", "[]") and kind_of(text) == "words" for text in units
+    )
+    return bool(units) and (all(map(is_only_measure, units)) or (is_aside and row.filled[0] > 0))
+
+
+def _is_noted(row: TidyRow) -> bool:
+    return len(row.filled) == 2 and bool(NOTE.fullmatch(row.first.text)) and not row.has_figure
+
+
+def _count_details(rows: Sequence[TidyRow]) -> int:
+    """How many rows such as "Last updated, 2024-05-02" stand above the header."""
+    narrow, are_named = max(2, max(len(row.filled) for row in rows) // 4), True
+    for place, row in enumerate(rows):
+        is_named = bool(ABOUT_THE_FILE.fullmatch(row.first.text))
+        is_wide = len(row.filled) > narrow
+        if place and is_wide:
+            above = rows[place - 1]
+            is_tier = row.filled[0] > above.filled[0] or row.first.is_continued
+            is_tier = is_tier or any(cell.is_continued for cell in above.cells)
+            is_below = (is_tier or row.has_figure) and not (row.follows_gap or above.is_lone)
+            if is_below and not (are_named and is_tier):
+                return place - 1 if are_named or not row.has_figure else 0
+            is_short = place <= 3 and (row.follows_gap or not row.has_figure)
+            return place if are_named or is_short else 0
+        if place and are_named and row.follows_gap and not (is_named or row.is_lone):
+            if not row.has_figure and len(row.filled) >= max(len(r.filled) for r in rows[place:]):
+                return place
+        is_run = row.filled[-1] - row.filled[0] < len(row.filled)
+        if not row.is_lone and (is_wide or not is_run or (row.has_figure and not is_named)):
+            return 0
+        are_named = are_named and (is_named or row.is_lone)
+    return 0
+
+
+def _is_list(rows: Sequence[TidyRow]) -> bool:
+    """Whether each row is a label and its value, as in an infobox."""
+    if any(len(row.filled) != 2 for row in rows):
+        return False
+    labels = [row.first for row in rows]
+    values = [row.cells[row.filled[1]] for row in rows]
+    if values[0].is_header or (values[0].is_bold and not values[1].is_bold):
+        return False
+    is_marked = all(
+        label.is_header or label.is_bold or label.text.endswith(":") for label in labels
+    )
+    if is_marked and not values[0].is_bold:
+        return True
+    if any(row.kind(row.filled[0]) != "words" for row in rows):
+        return False
+    if sum(bool(ATTRIBUTE.fullmatch(label.text)) for label in labels[1:]) >= max(1, len(rows) / 3):
+        return True
+    kinds = [row.kind(row.filled[1]) for row in rows[1:]]
+    words = {value.text for value, kind in zip(values[1:], kinds, strict=True) if kind == "words"}
+    others = sum(kind in ("figure", "year", "period") for kind in kinds)
+    return len(words) >= max(2, len(rows) / 3) and others >= len(rows) / 4
+
+
+def _is_data(rows: Sequence[TidyRow], corner: int) -> bool:
+    """Whether the first row is like those below it, so that the table has no header."""
+    top, below = rows[0], rows[1]
+    if top.is_marked_header or (top.is_bold and not below.is_bold):
+        return False
+    if top.filled[0] > corner and top.filled[0] > below.filled[0]:
+        return False
+    if any(top.kind(column) in ("words", "period") for column in figure_columns(rows[1:])):
+        return False
+    if not top.has_figure:
+        dated = [column for column in top.filled if top.kind(column) in ("year", "period")]
+        return bool(dated) and all(
+            row.kind(column) == top.kind(column) for row in rows for column in dated
+        )
+    numbers = [int(text) for text in top.texts[1:] if text.isdecimal() and len(text) < 10]
+    steps = {second - first for first, second in pairwise(numbers)}
+    is_run = len(numbers) == len(top.filled) - 1 and len(steps) == 1 and min(steps) > 0
+    return not (is_run and (len(numbers) > 2 or steps == {1}) and top.kind(corner) == "words")
+
+
+def _is_tier(above: Sequence[TidyRow], row: TidyRow, below: Sequence[TidyRow], corner: int) -> bool:
+    """Whether a row belongs to the header above it."""
+    body = [other for other in below if not other.is_lone]
+    if not body or row.filled == [corner]:
+        return False
+    has_label = bool(row.cells[corner].text) and not row.cells[corner].is_continued
+    if is_numbering(row) and (not has_label or row.kind(corner) == "figure"):
+        return "(" in row.first.text or body[0].kind(corner) != "figure"
+    used = sorted({column for other in body for column in other.filled})
+    paths = [tuple(tier.cells[column].text for tier in above) for column in used[1:]]
+    paths = [path for path in paths if any(path) or len(paths) > 1]
+    is_open = len(set(paths)) < len(paths) or not all(map(any, paths))
+    if row.is_lone and not is_open and any(other.filled == row.filled for other in below):
+        return False  # The first of several rows that head sections from above the figures.
+    if is_unit_row(row) or (row.is_marked_header and not body[-1].is_marked_header):
+        return True
+    if row.has_figure:
+        is_spanned = any(cell.is_continued for cell in above[-1].cells) or above[-1].is_lone
+        is_set_off = (not has_label and bool(body[0].cells[corner].text)) or (
+            row.is_bold
+            and not body[0].is_bold
+            and not any(tier.cells[corner].text for tier in above)
+        )
+        return is_open and is_spanned and is_set_off
+    figures = figure_columns(body) - {corner}
+    kinds = [row.kind(column) for column in figures]
+    if not figures:
+        is_merged = any(cell.is_continued for tier in (above[-1], row) for cell in tier.cells)
+        return above[-1].is_lone or (is_open and (is_merged or not has_label))
+    if "words" in kinds or "period" in kinds:
+        has_corner = any(tier.cells[corner].text for tier in above)
+        is_bold = row.is_bold and not body[0].is_bold
+        return is_open or is_bold or not (has_label and has_corner)
+    return "year" in kinds and (is_open or not has_label)

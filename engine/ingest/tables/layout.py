@@ -1,0 +1,196 @@
+"""Finds the tables in a grid, stacked or side by side, each with its titles and notes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from engine.ingest.tables.headers import header_depth, header_start, is_unit_row, opening_rows
+from engine.ingest.tables.rows import SAMPLED_ROWS, TidyRow, cut_columns, figure_columns
+from engine.language.table_words import CONTINUED, NOTE
+
+LONGEST_LABEL = 200
+
+
+@dataclass
+class Part:
+    """The rows of one table. `shared` are titles above an earlier table that hold for it too."""
+
+    titles: list[TidyRow]
+    header: list[TidyRow] = field(default_factory=list)
+    body: list[TidyRow] = field(default_factory=list)
+    notes: list[TidyRow] = field(default_factory=list)
+    shared: list[TidyRow] = field(default_factory=list)
+
+
+def find_parts(rows: list[TidyRow], *, is_sheet: bool) -> list[Part]:
+    """Each table of the grid. Only in a sheet does an empty column part two tables."""
+    parts = []
+    for side in _side_by_side(rows, is_sheet):
+        stacked = _stacked(side)
+        for part in stacked:
+            whole = [*part.titles, *part.header, *part.body, *part.notes]
+            halves = _side_by_side(whole, is_sheet) if len(stacked) > 1 else []
+            parts += [p for half in halves for p in _stacked(half)] if len(halves) > 1 else [part]
+    return parts
+
+
+def _is_note(row: TidyRow) -> bool:
+    """A note's mark or "Source:" may have a cell of its own."""
+    if row.is_lone:
+        return bool(NOTE.match(row.first.text)) or len(row.first.text) > LONGEST_LABEL
+    is_pair = len(row.filled) == 2 and row.kind(row.filled[1]) == "words"
+    return is_pair and len(row.cells) > 2 and bool(NOTE.fullmatch(row.first.text))
+
+
+def _side_by_side(rows: list[TidyRow], is_sheet: bool) -> list[list[TidyRow]]:
+    wide = [row for row in rows if not row.is_lone][: 4 * SAMPLED_ROWS]
+    if len(wide) < 2:
+        return [rows]
+    used = {column for row in wide for column in row.filled}
+    cuts, width = [0], len(rows[0].cells)
+    left = min(used)
+    for column in sorted(used):
+        if column - left < 2 or column + 1 not in used:
+            continue
+        cells = [row for row in wide if row.cells[column].text]
+        kinds = [row.kind(column) for row in cells[1:]]
+        top = next(row for row in wide if row.cells[left].text)
+        is_same = cells[0].cells[column].text == top.cells[left].text and column in cells[0].filled
+        is_same = is_same and top.kind(left) == "words" and not cells[0].has_figure
+        is_apart = is_sheet and column - 1 not in used
+        has_labels = "figure" not in kinds and kinds.count("words") > len(kinds) / 2
+        if is_apart and not is_same and has_labels:
+            is_level = all(bool(row.cells[left].text) == (column in row.filled) for row in wide)
+            beside = [
+                figure_columns(cut_columns(wide, *span))
+                for span in ((left, column), (column, width))
+            ]
+            is_same = all(beside) or not is_level
+        if is_same and (is_apart or has_labels):
+            cuts.append(column)
+            left = column
+    if len(cuts) == 1:
+        return [rows]
+    return [cut_columns(rows, start, end) for start, end in pairwise([*cuts, width])]
+
+
+def _stacked(rows: list[TidyRow]) -> list[Part]:
+    parts, place = list[Part](), 0
+    while place < len(rows):
+        start = header_start(rows, place)
+        between = rows[place:start]
+        if parts:
+            count = len(between) if start == len(rows) else _count_notes(between)
+            parts[-1].notes += between[:count]
+            between = between[count:]
+        if start == len(rows):
+            return parts or [Part(between)]
+        opening = opening_rows(rows, start)
+        first = start + header_depth(opening)
+        place = _body_end(rows, first, rows[start:first], figure_columns(opening[first - start :]))
+        part = Part(between, rows[start:first])
+        for row in rows[first:place]:
+            (part.notes if _is_note(row) else part.body).append(row)
+        _add(parts, part)
+    return parts
+
+
+def _count_notes(between: Sequence[TidyRow]) -> int:
+    """How many of the lone rows between two tables belong to the one above."""
+    noted = [place + 1 for place, row in enumerate(between) if _is_note(row)]
+    gaps = [place for place, row in enumerate(between) if row.follows_gap]
+    return max([*noted, *gaps[:1]], default=0)
+
+
+def _add(parts: list[Part], part: Part) -> None:
+    """A header that only comes again, as on each printed page, starts no new table."""
+    if not parts:
+        parts.append(part)
+        return
+    first, last = parts[0], parts[-1]
+    if len(part.header) == 1 and is_unit_row(part.header[0]):
+        part.header[:0] = [row for row in last.header if not is_unit_row(row)]
+        part.shared = [*last.shared, *last.titles]
+        parts.append(part)
+        return
+    is_same = [row.texts for row in part.header] == [row.texts for row in last.header]
+    known = [row.texts for row in last.titles]
+    is_titled = any(
+        row.texts not in known and not CONTINUED.search(row.first.text) for row in part.titles
+    )
+    if is_same and part.header and not is_titled:
+        last.body += part.body
+        last.notes += part.notes
+        return
+    gaps = [place for place, row in enumerate(first.titles) if row.follows_gap]
+    more = len(first.titles) - len(part.titles) if is_same else 0
+    part.shared = first.titles[: max([0, more, *gaps])]
+    parts.append(part)
+
+
+def _body_end(rows: list[TidyRow], start: int, header: list[TidyRow], figures: set[int]) -> int:
+    """The place after a table's last row. Lone rows at its end are notes, or the next's titles."""
+    corner = min(row.filled[0] for row in rows[start - len(header) : start + 5])
+    names = {row.cells[corner].text for row in header} - {""}
+    last, has_gap = None, False
+    for place in range(start, len(rows)):
+        row = rows[place]
+        has_gap = has_gap or row.follows_gap
+        if row.is_lone or _is_note(row):
+            if row.is_lone and row.filled[0] > corner and row.kind(row.filled[0]) == "figure":
+                last = place
+            continue
+        label = row.cells[corner].text
+        if last is not None:
+            if (
+                label in names
+                and not row.cells[corner].is_continued
+                and (has_gap or not row.has_figure)
+            ):
+                break
+            is_set_off = has_gap or place > last + 1 or not label
+            if is_set_off or row.first.is_header or row.first.is_bold:
+                following = [other for other in rows[place + 1 : place + 5] if not other.is_lone]
+                if following and _is_header(row, rows[last], following[0], figures, has_gap):
+                    break
+        last, has_gap = place, False
+    if last is None:
+        return start
+    return len(rows) if last + 2 == len(rows) and _is_bare_label(rows[-1], rows[last]) else last + 1
+
+
+def _is_bare_label(row: TidyRow, above: TidyRow) -> bool:
+    """A last row without values is still a row."""
+    is_short = len(row.first.text.split()) <= 3 and not row.first.text.endswith(".")
+    return is_short and row.filled == above.filled[:1] and not (row.follows_gap or _is_note(row))
+
+
+def _is_header(
+    row: TidyRow, above: TidyRow, below: TidyRow, figures: set[int], has_gap: bool
+) -> bool:
+    """Whether a row that stands out from those above heads a new table."""
+    if row.is_marked_header and not (above.is_marked_header or row.has_figure):
+        return True
+    if row.has_figure:
+        return False
+    if is_unit_row(row) and figures:
+        return True
+    valued = [column for column in row.filled[1:] or row.filled if column in figures]
+    kinds, names = {row.kind(c) for c in valued}, {row.cells[c].text for c in valued}
+    is_bold = row.is_bold and not (above.is_bold or below.is_bold)
+    if "missing" in kinds:
+        return False
+    if kinds == {"year"}:
+        years = [int(name[:4]) for name in names]
+        is_run = len(years) > 1 and max(years) - min(years) < 2 * len(years)
+        return is_run or (has_gap and is_bold)
+    if valued:
+        is_other_text = not below.has_figure and not has_gap
+        return (has_gap or len(names) > 1) and not is_other_text
+    return has_gap and (is_bold or any(_new_figures(row, above, below)))
+
+
+def _new_figures(row: TidyRow, above: TidyRow, below: TidyRow) -> Iterator[bool]:
+    for column in row.filled[1:]:
+        is_named = row.kind(column) != "missing" and above.kind(column) in ("words", "blank")
+        yield is_named and below.kind(column) == "figure"

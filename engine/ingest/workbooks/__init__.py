@@ -1,0 +1,1 @@
+"""Reads the cells of a workbook as its program shows them."""
