@@ -50,13 +50,21 @@ class RankedPassage:
     is_given: bool = False
 
 
+@dataclass(frozen=True, order=True)
+class PassedOver:
+    """A passage that would have been read, but for its `caveat`. `title` is its document's."""
+
+    title: str
+    caveat: str
+
+
 @dataclass(frozen=True)
 class RetrievedEvidence:
     """All that was found for one claim. The first statement is the whole claim.
 
     `kept` has the passages for each statement, and `together` those to be read as one. `unreliable`
-    ones are shown and never counted. `foreign` names the documents that were not in English.
-    `topic` is the claim's vector, and `fetched` all that online sources gave.
+    ones are shown and never counted. `foreign` names the documents whose best passages were not
+    all in English. `topic` is the claim's vector, and `fetched` all that online sources gave.
     """
 
     claim: Claim
@@ -67,6 +75,7 @@ class RetrievedEvidence:
     unreliable: Sequence[RankedPassage] = ()
     pictures: Sequence[ExaminedPicture] = ()
     foreign: Sequence[str] = ()
+    passed_over: Sequence[PassedOver] = ()
     fetched: Sequence[Candidate] = ()
     documents: tuple[str, ...] = ()
     earlier_checks: tuple[EarlierCheck, ...] = ()

@@ -37,11 +37,14 @@ def write_notes(
         yield VETOES[decision.veto]
     yield from claim.unread
     for title in found.foreign:
-        yield f"A passage of “{title}” is not in English, so it was not read."
+        yield f"Some text of “{title}” is not in English, so it was not read."
+    for unused in found.passed_over:
+        reason = f"It was not used, because {unused.caveat.rstrip('.')}."
+        yield f"A passage of “{unused.title}” may bear on this. {reason}"
     if any(quote.trust is Trust.UNRELIABLE for quote in evidence):
         yield "A source marked as unreliable speaks to this. It is shown, and was not counted."
     if decision.verdict is Verdict.NOT_ENOUGH_EVIDENCE and decision.veto != "question":
-        if not (evidence or found.foreign or claim.pictures):
+        if not (evidence or found.foreign or found.passed_over or claim.pictures):
             empty = "The library has no documents" if claim.searches_library else "There is no text"
             yield f"{empty} to check this against."
         if decision.leans:

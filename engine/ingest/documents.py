@@ -10,16 +10,17 @@ from engine.domain.documents import Document
 from engine.domain.errors import FactdeskError
 from engine.domain.pictures import Picture
 from engine.domain.text import clean_text
+from engine.ingest.containers import DEEPEST_ATTACHMENT, Allowance
 from engine.ingest.content import NO_OCR, OcrContext
 from engine.ingest.files import File, file_id
 from engine.ingest.formats import parse
+from engine.ingest.turns import with_turns
 from engine.language.written_dates import dateline
 
 PICTURE_SUFFIXES = (
     ".jpg", ".jpeg", ".jfif", ".mpo", ".png", ".apng", ".webp", ".gif", ".bmp", ".tif", ".tiff",
     ".avif", ".avifs", ".heic", ".heif",
 )  # fmt: skip
-DEEPEST_ATTACHMENT = 5
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,12 @@ class ParsedFile:
         return [parsed.file.as_picture() for parsed in self._all() if parsed.is_picture]
 
     @property
+    def originals(self) -> dict[str, bytes]:
+        """The bytes of each document's file, by their digest."""
+        files = (parsed.file for parsed in self._all() if parsed.text or parsed.lines)
+        return {file.digest: file.data for file in files}
+
+    @property
     def problems(self) -> list[str]:
         """A sentence for each part of the file or its attachments that was not read."""
         return [problem for parsed in self._all() for problem in parsed.unread]
@@ -66,14 +73,20 @@ def title_from_name(name: str) -> str:
     return re.sub(r"[-_]+", " ", PurePath(name).stem)
 
 
-def read_file(
-    file: File, doc_id: str, ocr_context: OcrContext = NO_OCR, depth: int = 0
-) -> ParsedFile:
+def read_file(file: File, doc_id: str, ocr_context: OcrContext = NO_OCR) -> ParsedFile:
     """Reads a file and its attachments. One of those that cannot be read is named."""
+    return _read(file, doc_id, ocr_context, Allowance(), depth=0)
+
+
+def _read(
+    file: File, doc_id: str, ocr_context: OcrContext, allowance: Allowance, depth: int
+) -> ParsedFile:
     if file.suffix in PICTURE_SUFFIXES:
         require_picture(file)
         return ParsedFile(doc_id, file)
+    allowance.unpack(file)
     content = parse(file, ocr_context)
+    allowance.hold(file, len(content.attachments))
     document = content.as_document(doc_id)
     if not (document.blocks or content.documents):
         raise FactdeskError(f"{file.name} has no text.")
@@ -81,17 +94,20 @@ def read_file(
     for number, attached in enumerate(content.attachments, start=1):
         try:
             if depth == DEEPEST_ATTACHMENT:
-                raise FactdeskError(f"{attached.name} is attached too deep.")
-            attachments.append(read_file(attached, f"{doc_id}/{number}", ocr_context, depth + 1))
+                limit = f"the limit is {DEEPEST_ATTACHMENT} levels"
+                raise FactdeskError(f"{attached.name} is attached too deep: {limit}.")
+            inner_id = f"{doc_id}/{number}"
+            attachments.append(_read(attached, inner_id, ocr_context, allowance, depth + 1))
         except FactdeskError as error:
             unread.append(f"In {file.name}: {error}")
     parent = doc_id.rpartition("/")[0] if depth else ""
     details: dict[str, Any] = {"name": file.name, "original": file.digest, "parent": parent}
     document = replace(
-        document,
+        with_turns(document),
         title=document.title or title_from_name(file.name),
         date=document.date or dateline(document.text),
         url=document.url or file.url,
+        notes=tuple(unread),
         **details,
     )
     lines = [replace(line, **details) for line in content.documents]

@@ -81,7 +81,7 @@ class File:
         return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
     def archive(self) -> zipfile.ZipFile:
-        """Opens a Word or Excel file as a ZIP archive, unless it would unpack to a huge size."""
+        """Opens it as a ZIP archive, as Office's files are, unless it unpacks to a huge size."""
         archive = zipfile.ZipFile(io.BytesIO(self.data))
         parts = archive.infolist()
         markup = sum(part.file_size for part in parts if "/media/" not in part.filename)
@@ -133,17 +133,18 @@ def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     return File.at(path).json_lines()
 
 
+def is_shown(path: PurePath) -> bool:
+    """Whether a file in a folder or an archive is one that a person put there."""
+    is_hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
+    return not is_hidden and path.name.lower() not in ("", "thumbs.db", "desktop.ini")
+
+
 def files_in(path: Path) -> list[Path]:
     """The file itself, or every file in the folder that is not hidden or Office's own."""
     if not os.path.isdir(path):  # noqa: PTH112  Path.is_dir raises on a name that is too long.
         return [path]
     found = [file for file in sorted(path.rglob("*")) if file.is_file()]
-    shown = [
-        file
-        for file in found
-        if not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-        and file.name.lower() not in ("thumbs.db", "desktop.ini")
-    ]
+    shown = [file for file in found if is_shown(file.relative_to(path))]
     if not shown:
         raise FactdeskError(f"The folder {path} has no files.")
     return shown

@@ -60,6 +60,7 @@ def build_claim(request: CheckRequest, ocr_context: OcrContext = NO_OCR) -> Clai
         names=request.names,
         unread=(*request.unread, *(problem for file in parsed for problem in file.problems)),
         stays_offline=request.stays_offline,
+        originals={digest: data for file in parsed for digest, data in file.originals.items()},
     )
 
 

@@ -7,8 +7,11 @@ from collections.abc import Iterator
 
 from engine.domain.claims import Claim
 from engine.domain.documents import Passage
+from engine.domain.raised_marks import without_footnote_marks
 from engine.domain.text import Annotation, rendered
 from engine.language.dates import relative_dates
+from engine.language.directions import without_directions
+from engine.language.foreign import english_part
 from engine.language.pronouns import FIRST_PERSON, REPORTED
 from engine.language.quotes import QUOTATION, outside_quotations
 
@@ -25,16 +28,23 @@ def annotate(claim: Claim) -> tuple[Annotation, ...]:
 
 def statement_of(claim: Claim) -> str:
     """The claim as the models read it."""
-    return rendered(claim.text, annotate(claim))
+    return without_footnote_marks(rendered(claim.text, annotate(claim)))
 
 
 def premise_of(passage: Passage, statement: str) -> str:
     """The passage as a model reads it beside the statement. Words that it quotes stay."""
-    text, quoted = passage.text, " ".join(match[0] for match in QUOTATION.finditer(statement))
-    dates = outside_quotations(text, relative_dates(text, passage.source.date))
+    text = readable(passage.text, statement)
+    text = without_directions(text) if passage.said_by else text
+    quoted = " ".join(match[0] for match in QUOTATION.finditer(statement))
+    dates = outside_quotations(text, relative_dates(text, passage.said_on))
     return rendered(
         text, (date for date in dates if text[date.start : date.end].lower() not in quoted.lower())
     )
+
+
+def readable(text: str, statement: str) -> str:
+    """The text less its footnote marks, and less what is not in English."""
+    return without_footnote_marks(english_part(text, statement))
 
 
 def _first_person(text: str, speaker: str) -> Iterator[Annotation]:

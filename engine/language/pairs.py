@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.domain.documents import Passage
-from engine.language.annotations import premise_of
+from engine.domain.raised_marks import with_plain_powers
+from engine.language.annotations import premise_of, readable
 from engine.language.compare import Comparison, compare, with_remarks
+from engine.language.passages import lead_in
 
 JOINT_WORDS = 300
 
@@ -23,18 +25,22 @@ class Pair:
 def make_pair(statement: str, passages: Sequence[Passage]) -> Pair:
     """Joins passages into one premise: a document's in its order, with its heading once."""
     documents = list(dict.fromkeys(passage.source.id for passage in passages))
-    pieces, heading = [], ""
+    pieces, heading, lead = [], "", ""
     for passage in sorted(passages, key=lambda item: (documents.index(item.source.id), item.start)):
         if passage.heading != heading:
-            pieces.append(heading := passage.heading)
-        pieces.append(premise_of(passage, statement))
+            pieces.append(readable(heading := passage.heading, statement))
+        if lead_in(passage) != lead:
+            pieces.append(readable(lead := lead_in(passage), statement))
+        said = premise_of(passage, statement)
+        pieces.append(f'{passage.said_by} said: "{said}"' if passage.said_by and said else said)
     return _compared(statement, " ".join(" ".join(pieces).split()))
 
 
 @lru_cache(256)  # The text and the figures of a pair are read one after the other.
 def _compared(statement: str, premise: str) -> Pair:
     comparisons = compare(statement, premise)
-    return Pair(with_remarks(premise, comparisons), statement, tuple(comparisons))
+    premise = with_remarks(premise, comparisons)
+    return Pair(with_plain_powers(premise), with_plain_powers(statement), tuple(comparisons))
 
 
 def read_together(ranked: Sequence[Passage]) -> list[Passage]:

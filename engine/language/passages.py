@@ -1,53 +1,89 @@
 """Cuts a document into passages that can be read and quoted alone."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
-from operator import itemgetter
-
-from sentencex import segment
 
 from engine.domain.blocks import Block
-from engine.domain.documents import Document, Passage
+from engine.domain.documents import HEADING_CHARACTERS, Document, Passage
+from engine.domain.excerpts import locations_between
 from engine.domain.locations import BLOCK_GAP, NOWHERE, Location
 from engine.language.pronouns import LEANS_BACK
+from engine.language.sentences import LONGEST_CHARACTERS, Span, sentence_spans
 
-Span = tuple[int, int]
+__all__ = [
+    "CONTEXT_CHARACTERS", "LONGEST_CHARACTERS", "PARAGRAPH", "lead_in", "sentence_spans",
+    "split_document", "split_evidence",
+]  # fmt: skip
 
 PACKED_WORDS = 45
 LEANING_WORDS = 80
 WHOLE_WORDS = 120
-# A character limit too, because a table or a URL can be one enormous word.
-LONGEST_CHARACTERS = 900
 CONTEXT_CHARACTERS = 320
 
 PARAGRAPH = re.compile(r"\S++(?:[^\S\n]*+\n?+[^\S\n]*+\S++)*+")
-# A line break inside a sentence is only wrapping, unless the next line starts a list item or row.
-WRAPPING = re.compile(r"\n(?![ \t]*(?:[-*•|#>]|\d+[.)] |[A-Z][\w .'-]{0,30}:))")
-PIECE = re.compile(
-    rf"\S.{{0,{LONGEST_CHARACTERS - 2}}}(?=\s|\Z)|\S{{1,{LONGEST_CHARACTERS}}}", re.S
+OPENS_A_LIST = (":", "—", ":-")
+BARE_ANSWER = re.compile(
+    r"(?:yes|yeah|no|nope|never|correct|right|absolutely|certainly|of course|not at all"
+    r"|that(?:['’]s| is) (?:correct|right|true|wrong|false)"
+    r"|(?:I|we|he|she|it|they) (?:do|does|did|am|is|are|was|were|ha[sd]|have|will)(?: not|n['’]t)?"
+    r")[,.!]",
+    re.I,
 )
 
 
 def split_document(document: Document) -> list[Passage]:
-    """Cuts each block into passages, which know the heading above them."""
-    passages, offset, headings = [], 0, tuple[str, ...]()
+    """Cuts each block into passages, which know the headings above them.
+
+    The last of those is the lead-in of a list item, or the question that a bare "No." answers.
+    """
+    passages, offset, above = [], 0, dict[int, str]()
+    last_words = ""
     for block in document.blocks:
-        passages += [_passage(document, block, offset, span, headings) for span in _spans(block)]
-        headings = (block.text,) if block.kind == "heading" else headings
+        if is_heading := block.kind == "heading":
+            above = {level: text for level, text in above.items() if level < max(1, block.level)}
+        for number, span in enumerate(_spans(block)):
+            leaned_on = (last_words,) if _leans_on(block, last_words, number) else ()
+            passages.append(_passage(document, block, offset, span, (*above.values(), *leaned_on)))
+        if is_heading and not block.caveat:
+            above[max(1, block.level)] = block.text
+        if block.kind not in ("list_item", "footnote"):
+            last_words = "" if is_heading or block.caveat else _open_ending(block.text)
         offset += len(block.text) + len(BLOCK_GAP)
     return passages
 
 
 def split_evidence(document: Document) -> list[Passage]:
     """Cuts evidence that someone picked out into passages, or keeps it whole if it is short."""
-    text = document.text
+    text, blocks = document.text, document.blocks
     is_short = len(text) <= LONGEST_CHARACTERS and 0 < len(text.split()) <= WHOLE_WORDS
-    if is_short and not any(block.locations for block in document.blocks):
+    is_alike = len({(block.speaker, block.date, block.caveat) for block in blocks}) == 1
+    if is_short and is_alike and not any(block.locations for block in blocks):
         whole = len(text) - len(text.lstrip()), len(text.rstrip())
-        return [_passage(document, Block(text), 0, whole, ())]
+        return [_passage(document, blocks[0], 0, whole, ())]
     return split_document(document)
+
+
+def lead_in(passage: Passage) -> str:
+    """The words that the passage completes or answers, if it has any."""
+    last = passage.headings[-1] if passage.headings else ""
+    return last if last.endswith((*OPENS_A_LIST, "?")) else ""
+
+
+def _open_ending(text: str) -> str:
+    """The text's last sentence, if that opens a list or asks a question."""
+    if not text.endswith((*OPENS_A_LIST, "?")):
+        return ""
+    tail = text[-LONGEST_CHARACTERS:]
+    *_, (start, end) = sentence_spans(tail)
+    return " ".join(tail[start:end].split()) if end - start <= HEADING_CHARACTERS else ""
+
+
+def _leans_on(block: Block, last_words: str, place_in_block: int) -> bool:
+    if block.kind == "list_item":
+        return last_words.endswith(OPENS_A_LIST)
+    is_answer = block.kind == "turn" and not place_in_block and BARE_ANSWER.match(block.text)
+    return bool(is_answer) and last_words.endswith("?")
 
 
 def _spans(block: Block) -> Iterator[Span]:
@@ -77,25 +113,10 @@ def _passage(
 
 def _location(block: Block, start: int, end: int) -> Location:
     """Where its first line starts, with the boxes on that page, and the time that they end."""
-    first = bisect_right(block.locations, start, key=itemgetter(0)) - 1
-    last = bisect_left(block.locations, end, key=itemgetter(0))
-    if not (lines := [location for _, location in block.locations[max(0, first) : last]]):
+    if not (lines := [location for _, location in locations_between(block, start, end)]):
         return NOWHERE
     boxes = tuple(box for line in lines if line.page == lines[0].page for box in line.boxes)
     return replace(lines[0], boxes=boxes, end_s=lines[-1].end_s)
-
-
-def sentence_spans(text: str, offset: int = 0) -> Iterator[Span]:
-    """Where each sentence starts and ends. One that is too long for a passage is cut."""
-    unwrapped = WRAPPING.sub(" ", text)
-    cuts, position = [0], 0
-    for sentence in segment("en", unwrapped):
-        if (found := unwrapped.find(sentence.strip(), position)) >= 0:
-            position = found + len(sentence.strip())
-            cuts.append(position)
-    for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True):
-        for piece in PIECE.finditer(text, start, end):
-            yield offset + piece.start(), offset + piece.start() + len(piece.group().rstrip())
 
 
 def _belong_together(text: str, first_start: int, start: int, end: int) -> bool:

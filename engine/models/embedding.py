@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.domain.documents import Document, Passage
 from engine.domain.protocols import Embedder
+from engine.domain.raised_marks import for_tokeniser
 from engine.domain.vectors import Matrix
 
 OPENING_CHARACTERS = 4000  # More than the embedder reads.
@@ -13,12 +14,14 @@ OPENING_CHARACTERS = 4000  # More than the embedder reads.
 
 def embed_queries(texts: Sequence[str], embedder: Embedder) -> Matrix:
     """A vector for each claim or question."""
-    return embedder.embed([f"query: {text}" for text in texts])
+    return embedder.embed([f"query: {for_tokeniser(text)}" for text in texts])
 
 
 def embed_passages(passages: Sequence[Passage], embedder: Embedder) -> Matrix:
     """A vector for each passage, with its heading."""
-    return embedder.embed([f"passage: {passage.headed_text}" for passage in passages])
+    return embedder.embed(
+        [f"passage: {for_tokeniser(passage.headed_text)}" for passage in passages]
+    )
 
 
 def embed_documents(
@@ -30,7 +33,7 @@ def embed_documents(
         opening = Passage(document.source, 0, document.text[:OPENING_CHARACTERS])
         whole = opening if len(passages) > 1 else passages[0]
         views = [text for passage in passages for text in (passage.headed_text, passage.text)]
-        asked.append([f"passage: {text}" for text in (whole.headed_text, *views)])
+        asked.append([f"passage: {for_tokeniser(text)}" for text in (whole.headed_text, *views)])
     texts = list(dict.fromkeys(text for views in asked for text in views))
     vectors = dict(zip(texts, embedder.embed(texts), strict=True))
     stacks = [np.stack([vectors[text] for text in views]) for views in asked]

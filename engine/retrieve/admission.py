@@ -6,6 +6,7 @@ from functools import lru_cache
 from engine.domain.claims import Claim
 from engine.domain.documents import Passage, Trust
 from engine.domain.evidence import Candidate
+from engine.language.foreign import english_part
 from engine.language.words import shingles
 
 # Fewer shared runs of words than this may be a quotation from a real source.
@@ -24,6 +25,11 @@ def admitted(
         and claim.admits(candidate.passage)
         and not (claim.article and _is_from(claim.article, candidate.passage))
     ]
+
+
+def can_decide(passage: Passage, statement: str) -> bool:
+    """Whether the passage may be read: it has no caveat, and some of it is in English."""
+    return not passage.caveat and bool(english_part(passage.text, statement))
 
 
 def _is_from(article: str, passage: Passage) -> bool:

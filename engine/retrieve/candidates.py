@@ -5,18 +5,31 @@ from dataclasses import replace
 
 from engine.domain.documents import Document, Passage
 from engine.domain.evidence import Candidate, Query
-from engine.domain.protocols import Embedder
+from engine.domain.protocols import Embedder, Library
 from engine.language.passages import split_document
 from engine.language.words import coverage, stems
 from engine.models.embedding import embed_passages
 
 # Of the pages fetched for a claim, this many passages are embedded: those with most of its words.
 FETCHED_PASSAGES = 100
+DEEPER, DEEPEST = 4, 1000
 
 
 def embedded(passages: Sequence[Passage], embedder: Embedder) -> list[Candidate]:
     """Passages that are in no index, as candidates."""
     return list(map(Candidate, passages, embed_passages(passages, embedder))) if passages else []
+
+
+def from_library(library: Library | None, query: Query, count: int) -> list[Candidate]:
+    """The library's best passages. It is searched deeper while most of them have a caveat."""
+    found, depth = list[Candidate](), count
+    while library and depth <= max(count, DEEPEST):
+        known, found = len(found), library.search(query, depth)
+        usable = sum(not candidate.passage.caveat for candidate in found)
+        if usable >= min(count, len(found) / 2) or len(found) == known:
+            break
+        depth *= DEEPER
+    return found
 
 
 def from_pages(pages: Sequence[Document], wanted: str, embedder: Embedder) -> list[Candidate]:

@@ -9,6 +9,7 @@ import numpy as np
 from engine.domain.documents import Passage, Trust
 from engine.domain.evidence import Candidate, Query, RankedPassage
 from engine.domain.vectors import Matrix
+from engine.language.passages import lead_in
 from engine.language.words import stems, words
 from engine.retrieve.parameters import RetrievalParameters
 
@@ -58,7 +59,7 @@ def rethink(
 def _copies(candidates: Sequence[Candidate], asked: str) -> list[list[Candidate]]:
     """Copies of one text, a primary or the latest first, whatever order they came in.
 
-    The same words under two titles are no copies if the titles say whom they are about.
+    The same words are no copies if two people said them, or two titles say whom they are about.
     """
 
     def order(candidate: Candidate) -> tuple[bool, int, str]:
@@ -79,4 +80,4 @@ def _copies(candidates: Sequence[Candidate], asked: str) -> list[list[Candidate]
 def _beyond_words(passage: Passage, asked: str) -> tuple[object, ...]:
     about = frozenset(stems(passage.source.title) & stems(asked) - stems(passage.text))
     signs = "".join(sign for sign in passage.text if sign in "?%$€£<>−-")
-    return signs, passage.source.question, about
+    return signs, passage.source.question, about, passage.said_by, lead_in(passage), passage.caveat

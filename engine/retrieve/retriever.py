@@ -1,5 +1,6 @@
 """Finds the candidates for each statement of a claim, and keeps the best."""
 
+import math
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
@@ -8,13 +9,12 @@ from typing import NamedTuple
 
 from engine.domain.claims import Claim
 from engine.domain.documents import Passage
-from engine.domain.evidence import Candidate, Query, RankedPassage, RetrievedEvidence
+from engine.domain.evidence import Candidate, PassedOver, Query, RankedPassage, RetrievedEvidence
 from engine.domain.pictures import ExaminedPicture
 from engine.domain.protocols import Embedder, Library, OnlineSearch
 from engine.domain.readings import Reading
 from engine.domain.vectors import Matrix
 from engine.language.annotations import statement_of
-from engine.language.foreign import is_foreign
 from engine.language.pairs import read_together
 from engine.language.posts import searchable
 from engine.language.subjects import given_passages, is_about_another
@@ -25,8 +25,8 @@ from engine.retrieve import candidates
 from engine.retrieve.admission import admitted
 from engine.retrieve.documents import earlier_checks, rank_documents, related_pictures
 from engine.retrieve.parameters import RetrievalParameters
-from engine.retrieve.rethink import rethink
 from engine.retrieve.second_search import decided_parts, follow_ups
+from engine.retrieve.selection import select
 
 UNRELIABLE_SHOWN = 2
 
@@ -75,6 +75,7 @@ class Retriever:
             unreliable=searches[0].unreliable,
             pictures=pictures,
             foreign=sorted({title for search in searches for title in search.foreign}),
+            passed_over=sorted({unused for search in searches for unused in search.passed_over}),
             fetched=fetched,
             documents=rank_documents(offered, related, whole, library, self.parameters),
             earlier_checks=earlier_checks(offered, reviews, whole, self.parameters),
@@ -98,7 +99,7 @@ class Retriever:
                 pages = online.ask(", ".join(follow_up.names), again=True)
                 fetched += candidates.from_pages(pages, follow_up.query, self.embedder)
             query = self.query(follow_up.query, claim)
-            found = library.search(query, self.parameters.candidates) if library else []
+            found = candidates.from_library(library, query, self.parameters.candidates)
             if far := follow_up.follow(admitted(claim, found + candidates.scored(fetched, query))):
                 links[follow_up.ranked.passage] = follow_up.ranked
                 links[far.passage] = RankedPassage(far.passage, float(far.vector @ query.vector))
@@ -124,24 +125,22 @@ class Retriever:
     ) -> "_Search":
         sizes, is_whole = self.parameters, query.ranks_documents
         depth = sizes.candidates_for_the_claim if is_whole else sizes.candidates
-        stored = library.search(query, depth) if library else []
+        stored = candidates.from_library(library, query, depth)
         given = candidates.scored(given, query)
         found = stored + candidates.scored(fetched, query)
         found = [hit for hit in found if not is_about_another(query.text, hit.passage)]
 
-        best = partial(rethink, query=query, claim=topic, parameters=sizes)
+        best = partial(select, query=query, claim=topic, parameters=sizes)
         counts = (sizes.kept_of_given, sizes.kept) if is_whole else (sizes.kept_for_a_part,) * 2
-        own = best(admitted(claim, given), count=counts[0])
-        others = best(admitted(claim, found), count=counts[1])
+        own = best(admitted(claim, given), count=counts[0], greatest_gap=math.inf)
+        others = best(admitted(claim, found), count=counts[1], greatest_gap=sizes.greatest_gap)
         unreliable = admitted(claim, given + found, unreliable=True) if is_whole else []
-        foreign = [ranked.passage for ranked in own + others if is_foreign(ranked.passage.text)]
-        kept = [replace(ranked, is_given=True) for ranked in own]
-        kept += [ranked for ranked in others if ranked.score_gap >= -sizes.greatest_gap]
         return _Search(
             stored,
-            [ranked for ranked in kept if ranked.passage not in foreign],
-            best(unreliable, count=UNRELIABLE_SHOWN),
-            [passage.source.title or "your evidence" for passage in foreign],
+            [replace(ranked, is_given=True) for ranked in own.kept] + others.kept,
+            best(unreliable, count=UNRELIABLE_SHOWN, greatest_gap=math.inf).kept,
+            own.foreign | others.foreign,
+            own.passed_over | others.passed_over,
         )
 
     def _together(self, kept: Sequence[Sequence[RankedPassage]]) -> list[RankedPassage]:
@@ -163,4 +162,5 @@ class _Search(NamedTuple):
     stored: list[Candidate]
     kept: list[RankedPassage]
     unreliable: list[RankedPassage]
-    foreign: list[str]
+    foreign: set[str]
+    passed_over: set[PassedOver]

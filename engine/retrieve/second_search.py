@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from engine.domain.evidence import Candidate, RankedPassage, RetrievedEvidence
 from engine.domain.readings import DECIDES, Reading
-from engine.language.foreign import is_foreign
 from engine.language.subjects import is_about_another
 from engine.language.words import content_words, name_stems, names, stem, stems
+from engine.retrieve.admission import can_decide
 
 MOST_NAMES, PASSAGES_TRIED = 2, 3
 
@@ -38,7 +38,7 @@ class FollowUp:
             for candidate in found
             if candidate.passage.source.id != self.ranked.passage.source.id
             and worth(candidate)
-            and not is_foreign(candidate.passage.text)
+            and can_decide(candidate.passage, self.query)
             and not is_about_another(self.query, candidate.passage)
         ]
         return max(

@@ -68,3 +68,37 @@ def test_a_broken_picture_in_a_mail_is_named_and_keeps_nothing_out():
     (mail := mail_with({})).add_attachment(b"no picture", "image", "png", cid="<logo>")
     read = read_file(File("a.eml", mail.as_bytes()), "id")
     assert (len(read.documents), read.problems[0][:34]) == (1, "In a.eml: attachment.png is broken")
+
+
+def test_a_mail_gives_its_headers_and_its_attachments_know_it():
+    mail = EmailMessage()
+    mail["Subject"], mail["From"], mail["Date"] = (
+        "Dues",
+        "a@port.example",
+        "14 Mar 2024 09:00 +0000",
+    )
+    mail.set_content("Dues are £3.", charset="latin-1")
+    mail.add_attachment(NOTE, filename="note.txt")
+    mail.add_attachment(b"\0", "application", "zip", filename="more.zip")
+    read = read_file(file := File("a.eml", mail.as_bytes()), "id")
+    body, note = read.documents
+    assert (body.title, body.date, body.text) == ("Dues", dt.date(2024, 3, 14), "Dues are £3.")
+    assert (body.parent, body.original, body.blocks[0].speaker) == (
+        "",
+        file.digest,
+        "a@port.example",
+    )
+    assert (note.parent, note.name, note.text, note.blocks[0].speaker) == (
+        "id",
+        "note.txt",
+        NOTE,
+        "",
+    )
+    assert note.original == read.attachments[0].file.digest != file.digest
+    assert "more.zip" in read.problems[0]
+
+
+def test_the_body_that_a_mail_program_shows_is_the_one_read():
+    mail = mail_with({}, "The dock has nine two cranes.")
+    mail.add_alternative("<p>The dock has <del>nine </del>two cranes.</p>", subtype="html")
+    assert read_file(File("a.eml", mail.as_bytes()), "id").documents[0].text == NOTE

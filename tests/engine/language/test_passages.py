@@ -2,9 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.domain.blocks import Block
 from engine.domain.documents import Document
 from engine.language.passages import LONGEST_CHARACTERS, split_document, split_evidence
 from engine.language.quotes import missing_quotations
+from engine.language.sentences import sentence_spans
 from engine.language.subjects import implied_subject
 
 PIECES = [
@@ -19,6 +21,8 @@ PIECES = [
     "é",
     "😀",
     "- ",
+    "³",
+    "; ",
     '"',
     "x" * 950,
 ]
@@ -80,3 +84,57 @@ def test_quotations_match_whatever_their_case_and_punctuation():
 )
 def test_an_excerpt_is_about_the_claims_subject_only_if_it_names_no_other(claim, excerpt, subject):
     assert implied_subject(claim, excerpt) == subject
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["It rose to 48.³", "“It did.”⁴˒⁵", "Then it fell."],
+        ["N.C. Gen. Stat. § 14-306.4 bans it.", "See Pub. L. No. 111-148, 124 Stat. 119."],
+        ["Fed. R. Civ. P. 12 applies.", "It is in vol. 3, approx. 5 km away.", "No.", "It is not."],
+        ["1. The dock shut.", "2. The pier opened."],
+    ],
+)
+def test_references_and_footnote_marks_cut_no_sentence(sentences):
+    text = " ".join(sentences)
+    assert [text[start:end] for start, end in sentence_spans(text)] == sentences
+
+
+def test_a_long_quotation_is_cut_at_its_sentences_and_a_long_sentence_at_a_clause():
+    quotation = f"She said: “{'The dock shut and the pier opened. ' * 40}It is so.”"
+    assert all(text.endswith((".", ".”")) for text in passages_of(quotation))
+    first, _ = passages_of("The board met, and it talked; " * 40 + "then it left.")
+    assert first.endswith("talked;")
+
+
+def test_a_passage_knows_every_heading_above_it_and_what_it_leans_on():
+    blocks = (
+        Block("Port", kind="heading", level=1),
+        Block("Dues", kind="heading", level=2),
+        Block("Cars", kind="heading", level=3),
+        Block("Plans", kind="heading", level=2),
+        Block("The board met. It rejected these:"),
+        Block("Selling the pier", kind="list_item"),
+        Block("Closing the dock", kind="list_item"),
+        Block("Did you vote?", kind="turn", speaker="Host"),
+        Block("No. I was away.", kind="turn", speaker="Mia Voss"),
+    )
+    passages = split_document(Document(id="d", blocks=blocks))
+    assert [passage.headings for passage in passages[2:]] == [
+        ("Port", "Dues"),
+        ("Port",),
+        ("Port", "Plans"),
+        ("Port", "Plans", "It rejected these:"),
+        ("Port", "Plans", "It rejected these:"),
+        ("Port", "Plans"),
+        ("Port", "Plans", "Did you vote?"),
+    ]
+
+
+def test_short_evidence_is_not_kept_whole_across_speakers_or_caveats():
+    for other in (Block("It shut.", speaker="Mia"), Block("It shut.", caveat="it is unticked")):
+        passages = split_evidence(Document(id="d", blocks=(Block("It is open."), other)))
+        assert [(one.speaker, one.caveat) for one in passages] == [
+            ("", ""),
+            (other.speaker, other.caveat),
+        ]

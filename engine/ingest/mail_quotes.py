@@ -1,0 +1,117 @@
+"""Tells a mail's own words from the messages that it quotes or forwards."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from bs4 import BeautifulSoup
+
+from engine.domain.blocks import Block
+from engine.ingest.html import html_blocks
+from engine.language.mail_headers import LONGEST_HEADER, UNKNOWN_AUTHOR, quoted_header
+from engine.language.sentences import ends_sentence
+
+# ">50% of them" is a sum, and ">>> Ann Lee ... >>>" a header.
+QUOTE_MARKS = re.compile(r" {0,3}(?!>[\d=$£€]|>>> .* >>>$)((?:> ?)+)")
+# Private characters, which stand for a blockquote's edges while the page is parsed.
+OPENS, CLOSES = "\U000f0001", "\U000f0002"
+# Gmail indents the sender's own words with a blockquote that has no bar.
+ONLY_INDENTS = re.compile(r"border(?:-style)? ?: ?(?:medium )?none(?!.*border-left)")
+
+
+class _Line(NamedTuple):
+    """A line of a block, or a whole table, inside this many quotes."""
+
+    text: str
+    depth: int
+    block: int
+
+
+class _Author(NamedTuple):
+    """Who wrote a message, and when. `number` is that of its header's line, or -1 for the mail."""
+
+    name: str
+    date: dt.date | None
+    number: int
+
+
+def html_body(markup: str) -> list[Block]:
+    """The blocks of an HTML body, with a mark at each edge of a quotation."""
+    page = BeautifulSoup(markup, "lxml")
+    for quote in page.find_all("blockquote"):
+        if quote.get("type") == "cite" or not ONLY_INDENTS.search(str(quote.get("style", ""))):
+            quote.insert(0, page.new_tag("p", string=OPENS))
+            quote.append(page.new_tag("p", string=CLOSES))
+    return html_blocks(str(page))
+
+
+def with_authors(blocks: Sequence[Block], sender: str, sent: dt.date | None) -> list[Block]:
+    """A body's blocks, each with its author. Quote marks and quoted headers are left out."""
+    said = _credited(_mended(list(_lines(blocks))), sender, sent)
+    credited = []
+    for (number, author), run in groupby(said, lambda pair: (pair[0].block, pair[1])):
+        block = replace(blocks[number], speaker=author.name, date=author.date)
+        if author.number >= 0 and block.kind in ("paragraph", "heading"):
+            block = replace(block, kind="quoted_message", level=0)
+        if (text := "\n".join(line.text for line, _ in run).strip()) != block.text:
+            block = replace(block, text=text, locations=block.locations[:1])
+        credited.append(block)
+    return [block for block in credited if block.text]
+
+
+def _lines(blocks: Sequence[Block]) -> Iterator[_Line]:
+    depth = 0
+    for number, block in enumerate(blocks):
+        for text in [block.text] if block.table else block.text.split("\n"):
+            opened, closed = text.count(OPENS), text.count(CLOSES)
+            depth += opened
+            if opened or closed:
+                text = text.replace(OPENS, "").replace(CLOSES, "")
+            marks = None if block.table else QUOTE_MARKS.match(text)
+            deeper, start = (marks[1].count(">"), marks.end()) if marks else (0, 0)
+            yield _Line(text[start:].rstrip(), depth + deeper, number)
+            depth = max(0, depth - closed)
+
+
+def _mended(lines: list[_Line]) -> list[_Line]:
+    """A program that wraps quoted lines again leaves their last words without the marks."""
+    for at in range(1, len(lines)):
+        last, line = lines[at - 1], lines[at]
+        following = lines[at + 1] if at + 1 < len(lines) else None
+        is_cut = len(last.text) > 50 and not ends_sentence(last.text) and last.block == line.block
+        goes_on = line.text[:1].islower() or line.text[:1].isdecimal()
+        is_between = following and following.depth == last.depth and len(line.text.split()) < 4
+        if line.text and line.depth < last.depth and is_cut and (goes_on or is_between):
+            lines[at] = line._replace(depth=last.depth)
+    return lines
+
+
+def _credited(
+    lines: Sequence[_Line], sender: str, sent: dt.date | None
+) -> Iterator[tuple[_Line, _Author]]:
+    """Each line that is no header, with its author."""
+    authors, unknown = {0: _Author(sender, None, -1)}, _Author(UNKNOWN_AUTHOR, None, 0)
+    plain, at = [" ".join(line.text.split()) for line in lines], 0
+    while at < len(lines):
+        line = lines[at]
+        header = quoted_header(_at_one_depth(lines, plain, at), sent) if plain[at] else None
+        if header:
+            later = (lines[n] for n in range(at + header.length, len(lines)) if plain[n])
+            depth = next(later, line).depth
+            if header.is_certain or depth > line.depth:
+                depth = line.depth if depth == line.depth else line.depth + 1
+                authors = {level: author for level, author in authors.items() if level < depth}
+                authors[depth] = _Author(header.author, header.date, at)
+                at += header.length
+                continue
+        yield line, authors.get(line.depth, unknown)
+        at += 1
+
+
+def _at_one_depth(lines: Sequence[_Line], plain: Sequence[str], at: int) -> list[str]:
+    """The lines from here on that a header could take up."""
+    near = range(at, min(len(lines), at + LONGEST_HEADER))
+    return [plain[n] for n in takewhile(lambda n: lines[n].depth == lines[at].depth, near)]
