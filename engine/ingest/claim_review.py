@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from engine.domain.documents import Document
@@ -9,25 +10,30 @@ from engine.domain.errors import FactdeskError
 from engine.domain.text import clean_text
 from engine.ingest.content import Content, OcrContext
 from engine.ingest.files import File
-from engine.language.written_dates import stated_date
+from engine.language.written_dates import published_date
+
+
+def json_objects(json_ld: str) -> Iterator[dict[str, Any]]:
+    """Each object in JSON-LD: alone, in a list, under "@graph", or inside another."""
+    try:
+        waiting = [json.loads(json_ld, strict=False)]
+    except (ValueError, RecursionError):
+        return
+    while waiting:
+        if isinstance(node := waiting.pop(), dict):
+            yield node
+        if isinstance(node, dict | list):
+            waiting += reversed(node.values() if isinstance(node, dict) else node)
 
 
 def reviews_in(json_ld: str, url: str = "") -> list[Document]:
-    """The fact-checks in JSON-LD: alone, in a list, under "@graph", or as items of a feed."""
-    try:
-        waiting, reviews = [json.loads(json_ld, strict=False)], []
-    except (ValueError, RecursionError):
-        return []
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, dict) and _text(node, "claimReviewed"):
-            reviews.append(_document(node, url))
-        elif isinstance(node, dict | list):
-            waiting += reversed(node.values() if isinstance(node, dict) else node)
-    return list({review.id: review for review in reviews}.values())
+    """The fact-checks in JSON-LD, each once."""
+    nodes = (node for node in json_objects(json_ld) if json_text(node, "claimReviewed"))
+    return list({review.id: review for review in (_document(node, url) for node in nodes)}.values())
 
 
-def _text(node: Any, *path: str) -> str:
+def json_text(node: Any, *path: str) -> str:
+    """The text at a path of keys, or "". Of a list, the first item is taken."""
     for key in (*path, ""):
         node = node[0] if isinstance(node, list) and node else node
         node = node.get(key) if key and isinstance(node, dict) else node
@@ -35,16 +41,16 @@ def _text(node: Any, *path: str) -> str:
 
 
 def _document(review: dict[str, Any], page: str) -> Document:
-    claim, url = _text(review, "claimReviewed"), _text(review, "url") or page
+    claim, url = json_text(review, "claimReviewed"), json_text(review, "url") or page
     return Document.plain(
         claim,
         id=f"review-{hashlib.sha256((url + claim).encode()).hexdigest()[:12]}",
         kind="fact_check",
-        title=_text(review, "name") or _text(review, "headline"),
+        title=json_text(review, "name") or json_text(review, "headline"),
         url=url,
-        publisher=_text(review, "author", "name") or _text(review, "publisher", "name"),
-        rating=_text(review, "reviewRating", "alternateName"),
-        date=stated_date(_text(review, "datePublished")),
+        publisher=json_text(review, "author", "name") or json_text(review, "publisher", "name"),
+        rating=json_text(review, "reviewRating", "alternateName"),
+        date=published_date(json_text(review, "datePublished")),
     )
 
 

@@ -1,7 +1,6 @@
 """What every parser is given, and what it gives."""
 
 import datetime as dt
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -11,13 +10,11 @@ from engine.domain.documents import Document
 from engine.domain.progress import Report, silent
 from engine.domain.text import clean_text
 from engine.ingest.files import File
-from engine.language.written_dates import dateline, stated_date
+from engine.language.fact_checks import names_a_fact_check, rating_in
+from engine.language.layout_words import UNFINISHED
+from engine.language.titles import is_author, is_section_name, is_title
+from engine.language.written_dates import OPENING_LINES, dateline
 from engine.pictures.analyzer import PictureAnalyzer
-
-# What a program puts in when nobody gave a title or an author.
-PLACEHOLDER = re.compile(
-    r"untitled|unspecified|anonymous|word document|microsoft \w+ - .*|python-docx|.*\.\w{3,4}", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -34,6 +31,7 @@ class Content:
     unread: Sequence[str] = ()
     attachments: Sequence[File] = ()
     speaker: str = ""
+    rating: str = ""
 
     def as_document(self, doc_id: str) -> Document:
         """A document of the blocks that have text, with the details tidied."""
@@ -48,6 +46,7 @@ class Content:
             speaker=clean_text(self.speaker.strip()),
             notes=tuple(self.unread),
             kind="fact_check" if self.is_fact_check else "text",
+            rating=self.rating,
         )
 
 
@@ -62,10 +61,25 @@ NO_OCR = OcrContext()
 
 
 def from_properties(blocks: Sequence[Block], title: str, created: str, author: str) -> Content:
-    """A PDF's or Word file's content, with the details from its properties.
+    """The content of a PDF or an office file, with those of its properties that can be trusted.
 
-    Those often tell of an export or a template, so placeholders go and a dateline comes first.
+    `created` is never its date: that tells when a file or its template was made, or was exported.
     """
-    title = "" if PLACEHOLDER.fullmatch(title.strip()) else title
-    author = "" if PLACEHOLDER.fullmatch(author.strip()) else author
-    return Content(blocks, title, dateline(text_of(blocks)) or stated_date(created), author)
+    title = title if is_title(title) else opening_title(blocks)
+    is_fact_check = names_a_fact_check(title)
+    return Content(
+        blocks,
+        title,
+        dateline(text_of(blocks[:OPENING_LINES])),
+        author if is_author(author) else "",
+        is_fact_check=is_fact_check,
+        rating=rating_in(text_of(blocks)) if is_fact_check else "",
+    )
+
+
+def opening_title(blocks: Sequence[Block]) -> str:
+    """The heading that a document opens with, if it can serve as its title."""
+    if not blocks or blocks[0].kind != "heading" or is_section_name(blocks[0].text):
+        return ""
+    title = text_of(blocks[:2]) if UNFINISHED.search(blocks[0].text) else blocks[0].text
+    return title if is_title(title) else ""

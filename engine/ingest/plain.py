@@ -2,14 +2,23 @@
 
 import re
 
-from engine.domain.blocks import Block
+from engine.domain.blocks import Block, text_of
 from engine.ingest.content import Content, OcrContext
 from engine.ingest.files import File
-from engine.language.written_dates import parse_date
+from engine.ingest.html import html_blocks
+from engine.ingest.markup.blocks import blocks_of
+from engine.ingest.markup.markdown import markdown_html
+from engine.ingest.markup.plain_text import text_items
+from engine.language.fact_checks import names_a_fact_check
+from engine.language.layout_words import ends_sentence
+from engine.language.titles import is_section_name, is_title
+from engine.language.written_dates import OPENING_LINES, dateline, parse_date
 
 # Not read as YAML, which refuses "title: Dues: a guide" and cuts "title: Item #4" short.
 FRONT_MATTER = re.compile(r"\A\s*--- *\n((?:[\w-]+:.*\n(?:(?: |- ).*\n)*)+)--- *\n")
-HEADING = re.compile(r"\A\s*# +(.+?)[ #]*\n")
+HEADING = re.compile(r"\A\s*# +(.+)\n")
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+LONGEST_DATELINE = 40
 
 
 def read_text(file: File, _: OcrContext) -> Content:
@@ -19,8 +28,32 @@ def read_text(file: File, _: OcrContext) -> Content:
         pairs = re.findall(r"^([\w-]+):(.*)", front[1], re.M)
         fields = {key.lower(): value.strip(" \"'") for key, value in pairs}
         text = text[front.end() :]
-    title = fields.get("title", "")
-    if not title and (heading := HEADING.match(text)) and text[heading.end() :].strip():
-        title, text = heading[1], text[heading.end() :]
-    date, publisher = parse_date(fields.get("date")), fields.get("source", "")
-    return Content([Block(text)], title, date, publisher, fields.get("url", ""))
+    heading = HEADING.match(text)
+    if file.suffix in MARKDOWN_SUFFIXES:
+        blocks = html_blocks(markdown_html(text))
+    elif heading:
+        opening = Block(heading[1].rstrip(" #"), kind="heading", level=1)
+        blocks = [opening, *text_blocks(text[heading.end() :])]
+    else:
+        blocks = text_blocks(text)
+    date = parse_date(fields.get("date")) or dateline(text_of(blocks[:OPENING_LINES]))
+    title, source, url = (fields.get(key, "") for key in ("title", "source", "url"))
+    if not title and len(blocks) > 1:
+        if heading and blocks[0].kind == "heading":
+            title = blocks.pop(0).text
+        elif _is_headline(*blocks[:2]):
+            title = blocks[0].text
+    return Content(blocks, title, date, source, url, names_a_fact_check(title, [source], url))
+
+
+def text_blocks(text: str) -> list[Block]:
+    """The blocks of text that has no markup, with its wrapped lines joined."""
+    return blocks_of(text_items(text))
+
+
+def _is_headline(first: Block, second: Block) -> bool:
+    """An opening heading is the title, and so is a line above the dateline."""
+    is_dated = len(second.text) < LONGEST_DATELINE and dateline(second.text) is not None
+    is_line = "\n" not in first.text and not ends_sentence(first.text) and not first.caveat
+    is_name = is_title(first.text) and not is_section_name(first.text)
+    return is_name and (first.level == 1 or (is_line and is_dated))

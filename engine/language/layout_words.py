@@ -1,0 +1,36 @@
+"""The words and marks that show what a line is: a label, a caption, an answer, a sentence's end."""
+
+import re
+
+from engine.domain.superscripts import RAISED
+
+_ANSWERS = (
+    r"yes|no|y|n|n/?a|not applicable|none|true|false|(?:strongly )?(?:dis)?agree|unknown|unsure"
+    r"|not sure|not known|do(?:n['’]t| not) know|maybe|partly|partially|pass|fail|(?:not )?met"
+)
+ANSWER = re.compile(rf"(?:{_ANSWERS})(?:[.,;]|[,:]? ?[(–—-].*|, .*)?", re.I)
+ANSWER_AT_END = re.compile(rf"(?<!\S)(?:{_ANSWERS})$", re.I)
+ANSWER_THEN_QUESTION = re.compile(rf"((?i:{_ANSWERS}))[.;]? ([A-Z0-9].*)")
+
+TABLE_CAPTION = re.compile(r"(?i:table|exhibit) [A-Z]?-?[\dIVX][\w.-]*(?:[:.]| [–—-]| [A-Z]|$)")
+TABLE_NOTE = re.compile(r"(?:data )?(?:sources?|notes?) ?\d?[:.]|[*†‡]", re.I)
+
+# Word writes the names of its own styles in English, whatever its language.
+HEADING_STYLE = re.compile(r"heading(?: ?\d+)?|title", re.I)
+CONTENTS_STYLE = re.compile(r"(?:toc|contents) ?\d", re.I)
+LIST_STYLE = re.compile(r"list (?:bullet|number)", re.I)
+
+LINE_LABEL = re.compile(r"(?:[A-Z][\w.'’-]*,? ){0,5}[A-Z][\w.'’-]*(?: \([^()]{1,40}\))?:(?:\s|$)")
+LIST_MARK = re.compile(r"(?:[-*+•◦▪‣–]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\d+(?:\.\d+)+)\s+\S")
+UNFINISHED = re.compile(r"\b(?:a|an|and|at|by|for|from|in|of|on|or|the|to|with)$", re.I)
+
+_SENTENCE_END = re.compile(rf"(?:[.?!…:]|--|—)[\"'’”)\]{RAISED}]*$|\]$")
+_ABBREVIATION = re.compile(
+    r"\b(?:Mrs?|Ms|Dr|Prof|Hon|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Rev|St|Nos|vs?|e\.g|i\.e|[A-Z])\.$"
+)
+
+
+def ends_sentence(line: str) -> bool:
+    """Whether the line stops where a sentence can. "Mr." and an initial do not end one."""
+    end = line.rstrip()[-20:]
+    return bool(_SENTENCE_END.search(end)) and not _ABBREVIATION.search(end)
