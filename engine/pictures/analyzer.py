@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from cachetools import LRUCache
 
-from engine.domain.blocks import Block
 from engine.domain.locations import Location
 from engine.domain.pictures import Picture, PictureAnalysis
 from engine.models.cache import ConvertedModelCache
+from engine.pictures.layout import OcrLine, laid_out
 from engine.pictures.phrases import StockPhrases
 
 if TYPE_CHECKING:
@@ -60,12 +60,12 @@ class PictureAnalyzer:
         if reads_text:
             _ = self.phrases, self.ocr
 
-    def read_page(self, page: "Image", number: int) -> list[Block]:
-        """The text of a scanned page, which is cited by its number."""
-        from engine.pictures.layout import laid_out
-
-        blocks, where = laid_out(self.ocr.lines(page)), ((0, Location(page=number)),)
-        return [replace(block, locations=where) for block in blocks]
+    def read_page(self, page: "Image", number: int) -> list[OcrLine]:
+        """The lines of a scanned page, each with its place there and how sure OCR is of it."""
+        return [
+            replace(line, location=replace(line.location, page=number, is_ocr=True))
+            for line in self.ocr.lines(page, keep_illegible=True)
+        ]
 
     def analyze(self, picture: Picture) -> PictureAnalysis:
         """A picture's sort, text, origin, vector and preview. Recent results are cached."""
@@ -82,7 +82,6 @@ class PictureAnalyzer:
             self._analyses.clear()
 
     def _analyze(self, picture: Picture) -> PictureAnalysis:
-        from engine.pictures.layout import laid_out
         from engine.pictures.opening import opened, pages, preview, upright
         from engine.pictures.origin import read_origin
 
@@ -98,5 +97,6 @@ class PictureAnalyzer:
         sort = self.phrases.sort(vector, words)
         blocks = laid_out(lines, join_cells=sort != "chart")
         for number, page in pages(picture):
-            blocks += self.read_page(page, number)
+            where = ((0, Location(page=number)),)
+            blocks += [replace(block, locations=where) for block in laid_out(self.ocr.lines(page))]
         return PictureAnalysis(picture.digest, sort, tuple(blocks), origin, frames, vector, small)

@@ -12,11 +12,19 @@ COLUMN_WORDS = 4
 
 @dataclass(frozen=True)
 class OcrLine:
-    """A line of text. `box` is its place in the picture, and `upright` in pixels once level."""
+    """A line of text. `location` is its place in the picture, and `upright` in pixels once level.
+
+    `score` is how sure OCR is of it, up to 1. It runs at `angle` degrees clockwise, and its
+    `length` and `thickness` are in pixels.
+    """
 
     text: str
-    box: Box
+    location: Location
     upright: Box
+    score: float
+    angle: float
+    length: float
+    thickness: float
 
 
 @dataclass
@@ -50,7 +58,7 @@ def laid_out(lines: Sequence[OcrLine], *, join_cells: bool = True) -> list[Block
             paragraphs.append([row])
     return [
         Block.of_lines(
-            Line(clean_text(line.text), Location(boxes=(line.box,)), " " if across else "\n")
+            Line(clean_text(line.text), line.location, " " if across else "\n")
             for row in paragraph
             for across, line in enumerate(row.lines)
         )

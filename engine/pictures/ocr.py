@@ -9,7 +9,7 @@ from PIL import Image
 from rapidocr import RapidOCR
 from rapidocr.utils.process_img import get_rotate_crop_image
 
-from engine.domain.locations import Box
+from engine.domain.locations import Box, Location
 from engine.models.hardware import WORKERS
 from engine.pictures.layout import OcrLine
 from engine.pictures.opening import within
@@ -20,6 +20,7 @@ Corners = NDArray[np.float32]
 # Lines are looked for in a small copy first, and in a larger one if they are thin there.
 FIRST_PIXELS, MOST_PIXELS, THINNEST, WANTED_HEIGHT = 300_000, 3_000_000, 17, 22
 LEGIBLE, CLEAR = 0.6, 0.85
+STRAY_MARKS = 12
 THREADS = "EngineConfig.onnxruntime.intra_op_num_threads"
 OPTIONS = {
     "Global.log_level": "critical",
@@ -42,8 +43,8 @@ class Ocr:
         self._recognizer = RapidOCR(params=OPTIONS | {THREADS: 1})
         self._pool = ThreadPoolExecutor(WORKERS)
 
-    def lines(self, image: Image.Image) -> list[OcrLine]:
-        """The legible lines of text in a picture, each with its box."""
+    def lines(self, image: Image.Image, *, keep_illegible: bool = False) -> list[OcrLine]:
+        """The legible lines of text in a picture, and on request the long ones that are not."""
         if not len(found := self._find(image)):
             return []
         pixels = np.ascontiguousarray(np.asarray(image)[..., ::-1])
@@ -58,10 +59,14 @@ class Ocr:
                 read, turns = turned, turns + 2
         return [
             OcrLine(
-                " ".join(text.split()), _box(corners / image.size), _box(_turned(corners, turns))
+                " ".join(text.split()),
+                Location(boxes=(_box(corners / image.size),)),
+                _box(_turned(corners, turns)),
+                score,
+                *_course(corners, turns),
             )
             for corners, (text, score) in zip(found, read, strict=True)
-            if score >= LEGIBLE and text.strip()
+            if text.strip() and (score >= LEGIBLE or (keep_illegible and len(text) > STRAY_MARKS))
         ]
 
     def _find(self, image: Image.Image) -> Corners:
@@ -95,6 +100,14 @@ def _turned(corners: Corners, quarter_turns: int) -> Corners:
     for _ in range(quarter_turns):
         corners = np.stack([corners[:, 1], -corners[:, 0]], axis=1)
     return corners
+
+
+def _course(corners: Corners, quarter_turns: int) -> tuple[float, float, float]:
+    """A line's angle in degrees clockwise, its length and its thickness."""
+    sides = np.diff(_turned(corners, quarter_turns)[:3], axis=0)
+    along, across = sorted(sides, key=lambda side: abs(side[1]) / (abs(side[0]) + 1e-6))
+    lean = np.degrees(np.arctan(along[1] / (along[0] or 1e-6)))
+    return float(90 * quarter_turns + lean), float(np.hypot(*along)), float(np.hypot(*across))
 
 
 def _box(corners: NDArray[np.floating]) -> Box:

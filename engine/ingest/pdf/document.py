@@ -1,87 +1,88 @@
-"""The text of a PDF, page by page. A page that is only a picture is read by OCR."""
+"""A PDF's headings, paragraphs and tables, as a person reads them. Scans are read by OCR."""
 
-import re
-import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from engine.domain.blocks import Block, text_of
+from engine.domain.blocks import Block
 from engine.domain.errors import FactdeskError
-from engine.domain.locations import BLOCK_GAP, Line, Location
 from engine.ingest.content import Content, OcrContext, from_properties
 from engine.ingest.files import File
-from engine.pictures.analyzer import PictureAnalyzer
+from engine.ingest.pdf.blocks import BlockWriter
+from engine.ingest.pdf.furniture import without_furniture
+from engine.ingest.pdf.geometry import split_where
+from engine.ingest.pdf.joining import joined_up
+from engine.ingest.pdf.layout import Item, lay_out
+from engine.ingest.pdf.page import UNSURE_SCAN, Page
+from engine.ingest.pdf.rendering import PDFIUM, opened_pdf
+from engine.ingest.pdf.roles import mark_roles, prominent_heading
+from engine.ingest.pdf.tables.found import UNSURE_TABLE, FoundTable
+from engine.language.titles import is_section_name, is_title
 
 if TYPE_CHECKING:
-    from pypdfium2 import PdfPage
+    from engine.ingest.pdf.pages import PageReader
 
 MAX_PAGES = 5000
-SCAN_PIXELS = 4_000_000
-# A scanned page often has a stamp or a page number as real text.
-STAMP_WORDS = 25
-# PDFium must not be called from two threads at once.
-_PDFIUM = threading.Lock()
+DOUBTS = {
+    UNSURE_SCAN: "Some scanned text on {} could not be read with confidence, and is not used.",
+    UNSURE_TABLE: "A table on {} could not be made out with confidence, and is not used.",
+}
 
 
 def read_pdf(file: File, ocr_context: OcrContext) -> Content:
-    """Parses a PDF, and names the scanned pages in which no text was found."""
+    """Parses a PDF, and names the pages that could not be read with confidence."""
     import pypdfium2
 
-    with _PDFIUM:
-        try:
-            pdf = pypdfium2.PdfDocument(file.data)
-        except pypdfium2.PdfiumError as error:
-            if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
-                raise FactdeskError(f"{file.name} has a password: save it without.") from None
-            raise
-        with pdf:
-            if len(pdf) > MAX_PAGES:
+    from engine.ingest.pdf.pages import PageReader
+
+    try:
+        with opened_pdf(file.data) as (pdf, count):
+            if count > MAX_PAGES:
                 raise FactdeskError(f"{file.name} is over the limit of 5,000 pages: split it up.")
-            lines, unread, about = list[Line](), list[str](), pdf.get_metadata_dict()
-            for number in range(1, len(pdf) + 1):
-                page_lines = _page(pdf[number - 1], number, ocr_context.analyzer)
-                if page_lines is None:
-                    unread.append(str(number))
-                lines += page_lines or []
-                ocr_context.report(f"Reading {file.name}", number, len(pdf))
-    created = about.get("CreationDate", "").removeprefix("D:")[:8]
-    blocks = _paragraphs(lines)
-    content = from_properties(blocks, about.get("Title", ""), created, about.get("Author", ""))
-    problem = f"No text was found on page {', '.join(unread)} of {file.name}."
-    return replace(content, unread=[problem] if unread else [])
+            with PDFIUM:
+                about = pdf.get_metadata_dict()
+            reader = PageReader(pdf, ocr_context.analyzer)
+            items = _laid_out(without_furniture(_pages(reader, count, file, ocr_context)))
+    except pypdfium2.PdfiumError as error:
+        if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
+            raise FactdeskError(f"{file.name} has a password: save it without.") from None
+        raise
+    mark_roles(items)
+    heading, items = prominent_heading(items), joined_up(items)
+    writer = BlockWriter(items)
+    blocks = [block for item in items for block in writer.blocks(item)]
+    title = about.get("Title", "")
+    if heading and not is_title(title) and not is_section_name(heading.opening):
+        title = writer.paragraph(heading).text
+    content = from_properties(blocks, title, "", about.get("Author", ""))
+    return replace(content, unread=list(_problems(blocks, reader.unread, file.name)))
 
 
-def _page(page: "PdfPage", number: int, analyzer: PictureAnalyzer | None) -> list[Line] | None:
-    """A page's lines, or None for a scan in which no text was found."""
-    from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
-
-    text, location = page.get_textpage().get_text_bounded(), Location(page=number)
-    drawn = page.get_objects([FPDF_PAGEOBJ_IMAGE] if text.strip() else None)
-    if analyzer and len(text.split()) < STAMP_WORDS and any(drawn):
-        width, height = page.get_size()
-        image = page.render(scale=(SCAN_PIXELS / width / height) ** 0.5).to_pil().convert("RGB")
-        scanned = analyzer.read_page(image, number)
-        if len(text_of(scanned).split()) > len(text.split()) or not text.strip():
-            return [Line(block.text, location, BLOCK_GAP) for block in scanned] or None
-    return list(_lines(text, location))
+def _pages(reader: "PageReader", count: int, file: File, context: OcrContext) -> Iterator[Page]:
+    for number in range(1, count + 1):
+        yield from reader.read(number)
+        context.report(f"Reading {file.name}", number, count)
 
 
-def _lines(text: str, location: Location) -> Iterator[Line]:
-    """A PDF has only lines. One that ends well short of the others ends its paragraph."""
-    lines = re.sub("[\x02\ufffe](?:\r?\n)?", "", text).splitlines()
-    full, gap = max(map(len, lines), default=0), BLOCK_GAP
-    for line in lines:
-        if line.strip():
-            yield Line(line, location, "\n" if line[:1].islower() else gap)
-        gap = BLOCK_GAP if len(line) < 0.5 * full else "\n"
+def _laid_out(pages: Iterable[Page]) -> list[Item]:
+    items = list[Item]()
+    for page in pages:
+        last = items[-1] if items else None
+        items += lay_out(page, last if isinstance(last, FoundTable) else None)
+    return items
 
 
-def _paragraphs(lines: Iterable[Line]) -> list[Block]:
-    """A paragraph may run on from one page to the next."""
-    paragraphs: list[list[Line]] = []
-    for line in lines:
-        if not paragraphs or line.gap == BLOCK_GAP:
-            paragraphs.append([])
-        paragraphs[-1].append(line)
-    return [Block.of_lines(paragraph) for paragraph in paragraphs]
+def _problems(blocks: Sequence[Block], unread: Sequence[int], name: str) -> Iterator[str]:
+    if unread:
+        yield f"No text was found on {_pages_of(unread, name)}."
+    for caveat, sentence in DOUBTS.items():
+        doubted = (block for block in blocks if block.caveat == caveat)
+        if pages := {where.page for block in doubted for _, where in block.locations if where.page}:
+            yield sentence.format(_pages_of(sorted(pages), name))
+
+
+def _pages_of(numbers: Sequence[int], name: str) -> str:
+    """As in "pages 2, 5 to 9 of a.pdf"."""
+    series = split_where(numbers, lambda before, number: number > before + 1)
+    listed = ", ".join(f"{run[0]} to {run[-1]}" if run[1:] else str(run[0]) for run in series)
+    return f"{'pages' if numbers[1:] else 'page'} {listed} of {name}"

@@ -1,0 +1,187 @@
+"""Takes running headers and footers, page numbers and line numbers off the pages."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+from engine.ingest.pdf.geometry import around, clustered, split_where
+from engine.ingest.pdf.page import Page, Run, joined, lines_of, usual_size
+from engine.language import typeset
+
+# How many pages on each side a page is compared with, and how many lines of each margin.
+NEIGHBOURS, MOST_LINES = 4, 5
+# Shares of the page's height: where a repeated line may be, and one that is not repeated.
+MARGIN, OUTER_MARGIN = 0.2, 0.09
+FEWEST_LINE_NUMBERS = 6
+NUMBER = re.compile(r"\d{1,9}")
+
+
+@dataclass
+class _Margin:
+    """The lines at the top or the bottom of a page from the outside in, and the one after them."""
+
+    page: Page
+    lines: list[list[Run]]
+    edge: float
+    body_size: float
+
+    def depth(self, run: Run) -> float:
+        return abs(run.base - self.edge)
+
+    def share(self, run: Run) -> float:
+        return self.depth(run) / self.page.shown.rotated(self.page.angle).height
+
+    def gap_after(self, index: int) -> float:
+        """The white space between a line and the next one in, in font sizes."""
+        if index + 1 == len(self.lines):
+            return float("inf")
+        line, inner = around(self.lines[index]), around(self.lines[index + 1])
+        return max(inner.top - line.bottom, line.top - inner.bottom) / self.lines[index][0].size
+
+
+def without_furniture(pages: Iterable[Page]) -> Iterator[Page]:
+    """The pages with only their own text. Few are held at a time, as a file may have thousands."""
+    window = deque[tuple[_Margin, _Margin] | None]([None] * NEIGHBOURS, 2 * NEIGHBOURS + 1)
+    for margins in chain(map(_margins, pages), [None] * NEIGHBOURS):
+        window.append(margins)
+        if len(window) > 2 * NEIGHBOURS and (own := window[NEIGHBOURS]):
+            page = own[0].page
+            others = [pair for pair in window if pair and pair[0].page.number != page.number]
+            gone = {run for n in (0, 1) for run in _running(own[n], [pair[n] for pair in others])}
+            elsewhere = [run for pair in others for side in pair for run in chain(*side.lines)]
+            texts = {NUMBER.sub("#", run.text) for run in elsewhere if run.length > 2}
+            page.runs = [
+                run
+                for run in page.runs
+                if run not in gone and not (run.words[0].is_turned and _is_among(run, texts))
+            ]
+            yield page
+
+
+def _is_among(run: Run, texts: set[str]) -> bool:
+    return NUMBER.sub("#", run.text) in texts
+
+
+def _margins(page: Page) -> tuple[_Margin, _Margin]:
+    numbers = set(_line_numbers(page.runs))
+    page.runs = [run for run in page.runs if run not in numbers]
+    lines = lines_of(run for run in page.runs if not run.words[0].is_turned)
+    paper, size = page.shown.rotated(page.angle), usual_size(page.runs)
+    top = _Margin(page, lines[: MOST_LINES + 1], paper.top, size)
+    return top, _Margin(page, lines[: -MOST_LINES - 2 : -1], paper.bottom, size)
+
+
+def _running(margin: _Margin, others: Sequence[_Margin]) -> list[Run]:
+    """The outer lines that are furniture, up to the last that stands apart from the text."""
+    count = 0
+    for index, line in enumerate(margin.lines[:MOST_LINES]):
+        if _is_content(margin, index):
+            break
+        if not (_is_repeated(line, margin, others) or _is_marginal(margin, index, others)):
+            break
+        if margin.gap_after(index) > 0.6 or line[0].size < 0.9 * margin.lines[index + 1][0].size:
+            count = index + 1
+    return list(chain(*margin.lines[:count]))
+
+
+def _is_content(margin: _Margin, index: int) -> bool:
+    """Titles, footnotes and a table's rows are the page's own, even where they are repeated."""
+    line = margin.lines[index]
+    whole = joined(line)
+    if typeset.PAGE_NUMBER.fullmatch(whole.text):
+        return margin.share(whole) > MARGIN * (1.5 if index == 0 else 1)
+    if margin.share(whole) > MARGIN or whole.is_field or typeset.TABLE_CAPTION.match(whole.text):
+        return True
+    if margin.page.number == 1 and whole.size > 1.25 * margin.body_size:
+        return True
+    if whole.text[0] in typeset.RAISED:
+        return True
+    if len(line) > 1 and margin.gap_after(index) < 2:
+        for inner in margin.lines[index + 1 : index + 3]:
+            above = sum(any(run.overlap(cell) > -run.size for cell in inner) for run in line)
+            is_row = any(cell.length < 6 for cell in inner) and len(line) <= len(inner) + 1
+            if len(inner) > 2 - (len(line) == 2) and above == len(line) and is_row:
+                return margin.gap_after(index) < 1.3 or len(line) > 3
+    is_sentence = typeset.ends_sentence(whole.text) and whole.size >= margin.body_size
+    return is_sentence and margin.share(whole) > OUTER_MARGIN
+
+
+def _is_repeated(line: list[Run], margin: _Margin, others: Sequence[_Margin]) -> bool:
+    """Whether most of a line is on another page at that height, with only its page number changed."""
+    repeated = 0
+    for run in line:
+        tolerance = run.size * (2 if run.words[0].is_ocr else 0.7)
+        repeated += len(run.text) * any(
+            abs(other.depth(twin) - margin.depth(run)) < tolerance
+            and _is_same(run.text, twin.text, other.page.number - margin.page.number)
+            for other in others
+            for twin in chain(*other.lines)
+        )
+    return 2 * repeated > sum(len(run.text) for run in line)
+
+
+def _is_same(text: str, other: str, pages_on: int) -> bool:
+    if NUMBER.sub("#", text).replace(" ", "") != NUMBER.sub("#", other).replace(" ", ""):
+        return False
+    numbers = zip(NUMBER.findall(text), NUMBER.findall(other), strict=True)
+    return all(int(there) - int(here) in (0, pages_on) for here, there in numbers)
+
+
+def _is_marginal(margin: _Margin, index: int, others: Sequence[_Margin]) -> bool:
+    """A page number, or a line that stands alone where other pages have one too."""
+    line = margin.lines[index]
+    whole, gap = joined(line), margin.gap_after(index)
+    if typeset.PAGE_NUMBER.fullmatch(whole.text):
+        return gap > 0.8 and not typeset.YEAR.fullmatch(whole.text) and whole.text[-1] not in "%."
+    if index or gap < 1 or whole.size > 1.05 * margin.body_size + 2:
+        return False
+    if typeset.PAGE_OF.search(whole.text) and whole.length < 16 and not typeset.starts_lower(whole.text):
+        return True
+    if margin.share(whole) > OUTER_MARGIN or not others:
+        return False
+    ends = [run.text for run in (line[0], line[-1]) if not typeset.YEAR.fullmatch(run.text)]
+    if len(line) in (2, 3) and gap > 1.5 and any(map(typeset.PAGE_NUMBER.fullmatch, ends)):
+        return True
+    is_first_top = margin.page.number == 1 and whole.base > margin.edge
+    is_plain = whole.size < 0.95 * margin.body_size or all(word.is_italic for word in whole.words)
+    if is_first_top or not is_plain or typeset.ends_sentence(whole.text):
+        return False
+    return not typeset.NOTE.match(whole.text) and any(
+        other.lines
+        and abs(other.depth(other.lines[0][0]) - margin.depth(whole)) < 2
+        and other.gap_after(0) > 1
+        for other in others
+    )
+
+
+def _line_numbers(runs: Sequence[Run]) -> Iterator[Run]:
+    """Numbers that count a transcript's or a bill's lines. A table's ranks stand beside cells."""
+    numbers = [run for run in runs if len(run.text) <= 4 and run.text.isdecimal()]
+    for column in clustered(numbers, lambda run: run.centre, 9):
+        column.sort(key=lambda run: run.base)
+        for series in split_where(column, lambda a, b: int(b.text) - int(a.text) not in (1, 5)):
+            if len(series) >= FEWEST_LINE_NUMBERS and _counts_lines(series, runs):
+                yield from series
+
+
+def _counts_lines(series: list[Run], runs: Sequence[Run]) -> bool:
+    box, own = around(series), set(series)
+    beside = [run for run in runs if box.top < run.middle < box.bottom and run not in own]
+    if len({run.centre > box.centre for run in beside if run.length > 2}) > 1:
+        return False
+    lines = lines_of(beside)
+    if sum(len(line) > 2 or typeset.is_figure(line[-1].text) for line in lines) > 0.3 * len(series):
+        return False
+    steps = [b.base - a.base for a, b in pairwise(series)]
+    texts = [joined(line).text for line in lines]
+    wrapped = sum(
+        not typeset.ends_sentence(a) and (typeset.starts_lower(b) or typeset.ends_sentence(b))
+        for a, b in pairwise(texts)
+    )
+    is_spoken = sum(bool(typeset.LABEL.match(text)) for text in texts) > 1
+    is_even = max(steps) < 1.3 * min(steps)
+    if len(texts) > len(series) and not is_even:
+        return False  # Numbered paragraphs.
+    return is_spoken or wrapped > 0.12 * len(texts) or (is_even and len(texts) < 0.8 * len(series))

@@ -1,0 +1,1 @@
+"""Finds the tables on a page, ruled or not, and reads them into cells."""
