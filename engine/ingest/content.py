@@ -11,10 +11,12 @@ from engine.domain.progress import Report, silent
 from engine.domain.text import clean_text
 from engine.ingest.files import File
 from engine.language.fact_checks import names_a_fact_check, rating_in
-from engine.language.layout_words import UNFINISHED
+from engine.language.layout_words import UNFINISHED, ends_sentence
 from engine.language.titles import is_author, is_section_name, is_title
 from engine.language.written_dates import OPENING_LINES, dateline
 from engine.pictures.analyzer import PictureAnalyzer
+
+LETTERHEAD_ROWS, LINES_ABOVE_TITLE = 6, 2
 
 
 @dataclass(frozen=True)
@@ -70,16 +72,28 @@ def from_properties(blocks: Sequence[Block], title: str, created: str, author: s
     return Content(
         blocks,
         title,
-        dateline(text_of(blocks[:OPENING_LINES])),
+        own_date(blocks),
         author if is_author(author) else "",
         is_fact_check=is_fact_check,
         rating=rating_in(text_of(blocks)) if is_fact_check else "",
     )
 
 
+def own_date(blocks: Sequence[Block]) -> dt.date | None:
+    """The date that the text gives itself. Only a small table can be a letterhead."""
+    opening = blocks[:OPENING_LINES]
+    return dateline(
+        text_of(b for b in opening if not b.table or len(b.table.rows) <= LETTERHEAD_ROWS)
+    )
+
+
 def opening_title(blocks: Sequence[Block]) -> str:
     """The heading that a document opens with, if it can serve as its title."""
-    if not blocks or blocks[0].kind != "heading" or is_section_name(blocks[0].text):
-        return ""
-    title = text_of(blocks[:2]) if UNFINISHED.search(blocks[0].text) else blocks[0].text
-    return title if is_title(title) else ""
+    for place, block in enumerate(blocks[: LINES_ABOVE_TITLE + 1]):
+        if block.kind == "heading" and (block.level <= 1 or not place):
+            lines = 2 if UNFINISHED.search(block.text) else 1
+            title = " ".join(text_of(blocks[place : place + lines]).split())
+            return title if is_title(title) and not is_section_name(title) else ""
+        if block.table or ends_sentence(block.text):
+            break
+    return ""

@@ -88,7 +88,13 @@ class _Reader:
 
     def _inline(self, element: Element, flow: Flow, look: Look) -> None:
         tag = element.tag
-        flow.has_field |= tag in ("control", "fieldmark", "drop-down", "text-input")
+        flow.has_field |= tag in (
+            "control",
+            "fieldmark",
+            "fieldmark-start",
+            "drop-down",
+            "text-input",
+        )
         if tag in CHARACTERS:
             flow.add(CHARACTERS[tag], look)
         elif tag in SHAPES:

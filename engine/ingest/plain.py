@@ -2,8 +2,8 @@
 
 import re
 
-from engine.domain.blocks import Block, text_of
-from engine.ingest.content import Content, OcrContext
+from engine.domain.blocks import Block
+from engine.ingest.content import Content, OcrContext, own_date
 from engine.ingest.files import File
 from engine.ingest.html import html_blocks
 from engine.ingest.markup.blocks import blocks_of
@@ -12,7 +12,7 @@ from engine.ingest.markup.plain_text import text_items
 from engine.language.fact_checks import names_a_fact_check
 from engine.language.layout_words import ends_sentence
 from engine.language.titles import is_section_name, is_title
-from engine.language.written_dates import OPENING_LINES, dateline, parse_date
+from engine.language.written_dates import dateline, parse_date
 
 # Not read as YAML, which refuses "title: Dues: a guide" and cuts "title: Item #4" short.
 FRONT_MATTER = re.compile(r"\A\s*--- *\n((?:[\w-]+:.*\n(?:(?: |- ).*\n)*)+)--- *\n")
@@ -36,7 +36,7 @@ def read_text(file: File, _: OcrContext) -> Content:
         blocks = [opening, *text_blocks(text[heading.end() :])]
     else:
         blocks = text_blocks(text)
-    date = parse_date(fields.get("date")) or dateline(text_of(blocks[:OPENING_LINES]))
+    date = parse_date(fields.get("date")) or own_date(blocks)
     title, source, url = (fields.get(key, "") for key in ("title", "source", "url"))
     if not title and len(blocks) > 1:
         if heading and blocks[0].kind == "heading":

@@ -96,6 +96,7 @@ class _Reader:
         end = self._styles.look(paragraph.find("pPr/rPr"), style.look)
         flow.add(style.box, end._replace(font=""))
         self._read(paragraph, flow, style.look)
+        self._fields.clear()  # A field that was never closed must not hide the rest.
         # With its end deleted, a paragraph runs on into the next.
         if not end.is_deleted:
             flow.end_styled(style.name, style.level, style.is_listed)

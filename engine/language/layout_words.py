@@ -12,11 +12,16 @@ ANSWER = re.compile(rf"(?:{_ANSWERS})(?:[.,;]|[,:]? ?[(–—-].*|, .*)?", re.I)
 ANSWER_AT_END = re.compile(rf"(?<!\S)(?:{_ANSWERS})$", re.I)
 ANSWER_THEN_QUESTION = re.compile(rf"((?i:{_ANSWERS}))[.;]? ([A-Z0-9].*)")
 
+# What a picture of a tick box is called.
+_BOX = r"(?:check ?|tick )?box"
+PICTURED_BOX = re.compile(rf"(?:{_BOX},? )?(?P<empty>un|not )?(?:checked|ticked)(?: {_BOX})?", re.I)
+
 TABLE_CAPTION = re.compile(r"(?i:table|exhibit) [A-Z]?-?[\dIVX][\w.-]*(?:[:.]| [–—-]| [A-Z]|$)")
 TABLE_NOTE = re.compile(r"(?:data )?(?:sources?|notes?) ?\d?[:.]|[*†‡]", re.I)
 
 # Word writes the names of its own styles in English, whatever its language.
 HEADING_STYLE = re.compile(r"heading(?: ?\d+)?|title", re.I)
+OWN_HEADING_STYLE = re.compile(r"(?P<sub>sub[ -]?)?head(?:ing|line)?\b|\btitle\b", re.I)
 CONTENTS_STYLE = re.compile(r"(?:toc|contents) ?\d", re.I)
 LIST_STYLE = re.compile(r"list (?:bullet|number)", re.I)
 
@@ -26,7 +31,7 @@ UNFINISHED = re.compile(r"\b(?:a|an|and|at|by|for|from|in|of|on|or|the|to|with)$
 
 _SENTENCE_END = re.compile(rf"(?:[.?!…:]|--|—)[\"'’”)\]{RAISED}]*$|\]$")
 _ABBREVIATION = re.compile(
-    r"\b(?:Mrs?|Ms|Dr|Prof|Hon|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Rev|St|Nos|vs?|e\.g|i\.e|[A-Z])\.$"
+    r"\b(?:Mrs?|Ms|Dr|Prof|Hon|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Rev|St|[JS][Rr]|Nos|vs?|e\.g|i\.e|[A-Z])\.$"
 )
 
 

@@ -66,7 +66,9 @@ _RELATED = (
     r"|don['’]t miss|editors?['’]s? picks|around the web|share this(?: \w+)?"
 )
 RELATED_HEADING = re.compile(rf"(?:{_RELATED})\W*", re.I)
-RELATED_LINE = re.compile(rf"\W?(?:{_RELATED}) ?[:|>»]", re.I)
+RELATED_LINE = re.compile(
+    rf"\W?(?:{_RELATED}) ?[:|>»]|skip to (?:main )?(?:content|navigation)$", re.I
+)
 COOKIE_NOTICE = re.compile(
     r"(?:^|[.!] )(?:we|(?:this|our) (?:web ?)?site)(?: and our \w+)? uses? (?:\w+ ){0,2}cookies\b",
     re.I,

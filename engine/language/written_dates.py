@@ -45,8 +45,9 @@ PLACE_AND_DATE = re.compile(
 )
 # The record of a meeting bears the meeting's date.
 PROCEEDINGS = re.compile(
-    rf"(?!.*\b(?:notice|next|agenda|invit))(?=.*\b(?:meeting|minutes|transcript)\b)"
-    rf".*(?-i:[A-Z\d]\w*),? (?={_WEEKDAY}){_DATE}",
+    r"(?!.*\b(?:notice|next|agenda|invit|for |on |until ))"
+    r"(?=.*\b(?:meeting|minutes|transcript|hearing|briefing|gaggle|remarks)\b)"
+    rf".*(?-i:[A-Z\d]\w*)(?:, |(?<=held) | (?={_WEEKDAY})){_DATE}",
     re.I,
 )
 LEADS_TO_EVENT = re.compile(
@@ -124,6 +125,12 @@ def dateline(text: str) -> dt.date | None:
         if dates := set(map(published_date, written)):
             return dates.pop() if len(dates) == 1 else None
     return None
+
+
+def last_update(text: str) -> dt.date | None:
+    """The date in a text that is only "Last updated 3 March 2025" or the like."""
+    found = LABELLED.fullmatch(text.strip(" ."))
+    return published_date(found["date"] or found["month"]) if found and found["update"] else None
 
 
 def _bare_dates(line: str) -> list[str]:

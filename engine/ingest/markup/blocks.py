@@ -10,7 +10,7 @@ from engine.ingest.markup.box_tables import form_items, has_boxes, is_register, 
 from engine.ingest.markup.flow import FlowTable, Item, Paragraph, paragraphs_in
 from engine.ingest.markup.grids import grid_of, is_layout, located, row_items
 from engine.ingest.markup.tick_boxes import has_radio_buttons, with_options, with_plain_boxes
-from engine.ingest.tables.blocks import grid_blocks
+from engine.ingest.tables.blocks import TITLE_LEVEL, grid_blocks
 from engine.language.layout_words import TABLE_CAPTION, TABLE_NOTE, ends_sentence
 
 LONGEST_HEADING, LONGEST_BOLD_HEADING, LONGEST_CAPTION = 300, 90, 400
@@ -24,18 +24,20 @@ def blocks_of(
     rings = any(has_radio_buttons(paragraph.text) for paragraph in paragraphs_in(items))
     items = _with_headings(list(_run_on(with_options(list(_opened(_marked(items, rings)))))))
     where = ((0, Location(page=page)),) if page else ()
-    blocks, number, used = list[Block](), tables_before, set[int]()
+    blocks, number, notes_end = list[Block](), tables_before, 0
     for place, item in enumerate(items):
-        if isinstance(item, FlowTable):
-            number += 1
-            caption = item.caption
-            if not caption and place and place - 1 not in used and _is_caption(items[place - 1]):
-                caption = blocks.pop().text
-            notes = [*takewhile(_is_note, items[place + 1 : place + 1 + MOST_NOTES])]
-            used.update(range(place, place + 1 + len(notes)))
-            blocks += _table_blocks(item, caption, notes, number, page)
-        elif place not in used:
-            blocks.append(Block(item.text, where, item.kind, level=item.level, caveat=item.caveat))
+        if isinstance(item, Paragraph):
+            kind = "footnote" if place < notes_end else item.kind
+            blocks.append(Block(item.text, where, kind, level=item.level, caveat=item.caveat))
+            continue
+        caption, number = item.caption, number + 1
+        if not caption and place and _is_caption(items[place - 1]):
+            caption = blocks.pop().text
+        if caption:
+            blocks.append(Block(caption, where, "heading", level=TITLE_LEVEL))
+        notes = [*takewhile(_is_note, items[place + 1 : place + 1 + MOST_NOTES])]
+        notes_end = place + 1 + len(notes)
+        blocks += _table_blocks(item, caption, notes, number, page)
     return blocks
 
 
@@ -52,8 +54,9 @@ def _table_blocks(
 
 
 def _is_caption(item: Item) -> bool:
-    is_short = isinstance(item, Paragraph) and len(item.text) <= LONGEST_CAPTION and not item.caveat
-    return is_short and isinstance(item, Paragraph) and bool(TABLE_CAPTION.match(item.text))
+    if not isinstance(item, Paragraph) or item.caveat:
+        return False
+    return len(item.text) <= LONGEST_CAPTION and bool(TABLE_CAPTION.match(item.text))
 
 
 def _is_note(item: Item) -> bool:
@@ -103,11 +106,11 @@ def _run_on(items: Sequence[Item]) -> Iterator[Item]:
 
 
 def _continues(line: Paragraph, following: Paragraph) -> bool:
+    word = following.text.partition(" ")[0].rstrip(",")
     return (
         line.kind == following.kind == "paragraph"
-        and following.text.partition(" ")[0].rstrip(",.;").isalpha()
-        and following.text.partition(" ")[0].islower()
-        and following.text[1:2] != "."
+        and not (line.caveat or following.caveat)
+        and (word.isalpha() and word.islower())
         and len(line.text) >= SHORTEST_FULL_LINE
         and not (ends_sentence(line.text) or line.text.endswith(";"))
     )
@@ -115,7 +118,7 @@ def _continues(line: Paragraph, following: Paragraph) -> bool:
 
 def _with_headings(items: list[Item]) -> list[Item]:
     """A short bold line above plain text is a heading, and a long text in a heading's style not."""
-    level = 0
+    level = 1
     for place, item in enumerate(items):
         if not isinstance(item, Paragraph):
             continue
@@ -133,4 +136,5 @@ def _with_headings(items: list[Item]) -> list[Item]:
 def _is_bold_line(paragraph: Paragraph) -> bool:
     text = paragraph.text
     is_line = len(text) <= LONGEST_BOLD_HEADING and "\n" not in text and ":" not in text
-    return paragraph.is_bold and paragraph.kind == "paragraph" and is_line and text[-1] not in ".,;"
+    is_plain = paragraph.kind == "paragraph" and not paragraph.is_link
+    return paragraph.is_bold and is_plain and is_line and text[-1] not in ".,;"

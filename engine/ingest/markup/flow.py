@@ -10,11 +10,16 @@ from typing import NamedTuple
 from engine.domain.blocks import BlockKind
 from engine.domain.superscripts import raised
 from engine.ingest.markup.symbols import shown
-from engine.language.layout_words import CONTENTS_STYLE, HEADING_STYLE, LIST_STYLE
+from engine.language.layout_words import (
+    CONTENTS_STYLE,
+    HEADING_STYLE,
+    LIST_STYLE,
+    OWN_HEADING_STYLE,
+)
 
 LONGEST_RAISED, LONGEST_OUTLINED = 16, 160
 ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-ZERO_WIDTH = re.compile("[\u00ad\u200b\u2060\ufeff]")
+UNPRINTED = re.compile("[\x01-\x08\x0e-\x1b\u00ad\u200b\u2060\ufeff]")
 RULE = re.compile(r"[-_=*~. ]{4,}")
 
 
@@ -100,10 +105,14 @@ class Flow:
             if is_raised:
                 text = raised(text) if len(text.strip()) <= LONGEST_RAISED else f" {text} "
             pieces.append(text)
-        return ZERO_WIDTH.sub("", "".join(pieces))
+        return UNPRINTED.sub("", "".join(pieces))
 
     def end(self, kind: BlockKind = "paragraph", level: int = 0) -> None:
         """Closes the open paragraph. An empty line in it starts another."""
+        if kind == "paragraph" and (cut := self._bold_opening()):
+            self._runs, rest = self._runs[:cut], self._runs[cut:]
+            self.items.append(Paragraph(" ".join(self.take_text().split()), is_bold=True))
+            self._runs = rest
         if self._runs:
             looks = [look for text, look in self._runs if any(map(str.isalnum, text))]
             is_bold = bool(looks) and all(look.is_bold for look in looks)
@@ -116,18 +125,30 @@ class Flow:
         self.items += self.floating
         self.floating, self.has_field = [], False
 
+    def _bold_opening(self) -> int:
+        """How many runs make a bold line that heads a paragraph of prose, or 0."""
+        cut = next((n for n, (text, _) in enumerate(self._runs) if "\n" in text), 0)
+        above = [(text, look) for text, look in self._runs[:cut] if text.strip()]
+        below = sum(len(text) for text, look in self._runs[cut:] if not look.is_bold)
+        is_bold = all(look.is_bold and not look.is_link and ":" not in text for text, look in above)
+        is_line = cut and not self._runs[cut][0].partition("\n")[0].strip()
+        return cut if above and is_bold and is_line and below > LONGEST_OUTLINED else 0
+
     def end_styled(self, style: str, level: int, is_listed: bool) -> None:
         """Closes a word processor's paragraph, by its style's name and its level in the outline."""
         text = "".join(text for text, _ in self._runs).strip()
         if CONTENTS_STYLE.fullmatch(style):
             self._runs.clear()
         is_listed = is_listed or bool(LIST_STYLE.match(style))
+        if HEADING_STYLE.fullmatch(style):
+            self.end("heading", level or int(re.sub(r"\D", "", style) or 1))
+            return
+        if own := OWN_HEADING_STYLE.search(style):
+            level = max(level, 2 if own["sub"] else 1)
         # Templates often put body text in the outline too, so it must also look like a heading.
         stands_out = all(look.is_bold for text, look in self._runs if text.strip())
         is_bare = not is_listed and not text.endswith((".", ",", ";", ":"))
-        if HEADING_STYLE.fullmatch(style):
-            self.end("heading", level or int(re.sub(r"\D", "", style) or 1))
-        elif level and len(text) <= LONGEST_OUTLINED and (stands_out or is_bare):
+        if level and len(text) <= LONGEST_OUTLINED and (stands_out or is_bare):
             self.end("heading", level)
         else:
             self.end("list_item" if is_listed else "paragraph")

@@ -154,6 +154,8 @@ def _stands_aside(element: Element, page: _Page) -> bool:
             return is_outside and (is_linked or outer == "body")
         case "article" if page.has_article and element.parent not in page.in_story:
             return any(inner.level and page.is_linked(inner) for inner in element.walk())
+        case "div" if element.get("title") in ("header", "footer"):
+            return True  # As LibreOffice exports the margins of a printed page.
     return element.tag in ("nav", "menu") or element.get("role") == "banner"
 
 

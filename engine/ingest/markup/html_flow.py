@@ -105,7 +105,7 @@ def _finish(element: Element, items: list[Item], start: int) -> None:
 
 def _table(element: Element) -> FlowTable:
     table = FlowTable(is_layout=element.get("role") in ("presentation", "none"))
-    totals = []
+    totals = list[list[FlowCell]]()
     for group in (child for child in element.children if isinstance(child, Element)):
         if group.tag == "caption":
             table.caption = text_in(html_items(group))

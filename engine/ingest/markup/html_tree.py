@@ -113,7 +113,9 @@ def visible_tree(page: "LexborHTMLParser", without: str = "") -> Element:
 def _is_ornament(node: "LexborNode", element: Element) -> bool:
     """A page hides icons and repeats from screen readers, and all of itself behind a dialog."""
     return element.get("aria-hidden") == "true" and not (
-        element.tag in ("td", "th") or node.css_first("main, article, h1")
+        element.tag in ("td", "th")
+        or node.css_first("main, article, h1")
+        or node.text(strip=True) in ("☐", "☑", "☒")
     )
 
 

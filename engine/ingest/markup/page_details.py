@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from engine.domain.blocks import Block, text_of
 from engine.ingest.claim_review import json_objects, json_text
-from engine.ingest.content import Content, opening_title
+from engine.ingest.content import Content, opening_title, own_date
 from engine.language.fact_checks import RULING, TITLE_PARTS, names_a_fact_check, rating_in
 from engine.language.page_parts import LAST_EDITED, SITE_NAME_SELECTOR
 from engine.language.titles import is_title
-from engine.language.written_dates import OPENING_LINES, dateline, published_date
+from engine.language.written_dates import last_update, published_date
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser
@@ -32,6 +32,7 @@ PUBLISHED_TIME = (
     "article > header time, h1 ~ time)"
     ":not(aside *, nav *, [class*=comment] *, [id*=comment] *, [class*=related] *, li *)"
 )
+CLOSING_BLOCKS = 4
 DATE_IN_PATH = re.compile(r"/((?:19|20)\d\d/(?:\d\d|[a-z]{3})/\d\d)/")
 
 
@@ -133,6 +134,7 @@ def _date(
     later = [*DATE_IN_PATH.findall(url), *(meta.get(name, "") for name in MODIFIED)]
     return (
         next(filter(None, map(published_date, stated)), None)
-        or dateline(text_of(blocks[:OPENING_LINES]))
+        or own_date(blocks)
         or next(filter(None, map(published_date, later)), None)
+        or next(filter(None, (last_update(block.text) for block in blocks[-CLOSING_BLOCKS:])), None)
     )

@@ -11,11 +11,13 @@ from engine.ingest.markup.printed_pages import printed_lines
 from engine.ingest.markup.tick_boxes import BOX, with_plain_boxes
 from engine.language.layout_words import LINE_LABEL, LIST_MARK, UNFINISHED, ends_sentence
 
+UNREAD_COLUMNS = "it stands in columns that could not be read as a table"
 NARROWEST, WIDEST, FULL_SHARE = 30, 135, 0.8
-LONGEST_HEADING, CENTRED_INDENT, FEWEST_ROWS = 100, 8, 3
+LONGEST_HEADING, CENTRED_INDENT, FEWEST_ROWS = 200, 8, 3
 COLUMN_GAP = re.compile(r" *+\| *|\.{3,} *| {2,}")
+WIDE_GAP = re.compile(r"[^\s.?!:](?: {3}|\t)")
 FIGURE = re.compile(r"[-+(]?[$€£]?\d[\d,.]*%?\)?")
-BULLET = re.compile(r"[-*+•◦▪‣] +(?=\D)")
+BULLET = re.compile(r"[-*+•◦▪‣] +(?=[^\d -])")
 NUMBERED = re.compile(r"\(?(?:\d{1,3}|[a-z])[.)] ")
 UNDERLINE = re.compile(r"={3,}|-{3,}")
 JOINING_END = re.compile(r"\w(?:-|--|—)$")
@@ -57,7 +59,7 @@ def text_items(text: str) -> list[Item]:
         elif len(chunk) > FEWEST_ROWS and (table := _table(chunk[1:])):
             items += [*_paragraphs(chunk[:1], wrapping), table]
         else:
-            items += _paragraphs(chunk, wrapping)
+            items += _around_columns(chunk, wrapping)
     return items
 
 
@@ -106,6 +108,24 @@ def _cell(text: str) -> FlowCell:
     return FlowCell([Paragraph(text)] if text else [])
 
 
+def _around_columns(lines: Sequence[str], wrapping: Wrapping) -> Iterator[Item]:
+    """The paragraphs between runs of lines in columns. Without their headers, those say nothing."""
+    prose = list[str]()
+    for is_in_columns, group in groupby(lines, key=_is_in_columns):
+        run = list(group)
+        if is_in_columns and len(run) >= FEWEST_ROWS:
+            yield from _paragraphs(prose, wrapping)
+            yield Paragraph("\n".join(map(_squeezed, run)), caveat=UNREAD_COLUMNS)
+            prose = []
+        else:
+            prose += run
+    yield from _paragraphs(prose, wrapping)
+
+
+def _is_in_columns(line: str) -> bool:
+    return len(WIDE_GAP.findall(line)) > 1 and any(map(str.isdigit, line)) and not BOX.search(line)
+
+
 def _paragraphs(lines: Sequence[str], wrapping: Wrapping) -> Iterator[Paragraph]:
     if len(lines) > 1 and UNDERLINE.fullmatch(under := lines[1].strip()):
         title = _squeezed(lines[0])
@@ -122,7 +142,7 @@ def _paragraphs(lines: Sequence[str], wrapping: Wrapping) -> Iterator[Paragraph]
                 yield _paragraph("".join(pieces), indent)
                 pieces, indent = [], _indent(line)
             pieces.append((gap or "") + _squeezed(line))
-            above = line
+            indent, above = max(indent, _indent(line)), line
         yield _paragraph("".join(pieces), indent)
 
 
@@ -133,6 +153,8 @@ def _gap(above: str, line: str, wrapping: Wrapping) -> str | None:
     joint = "" if JOINING_END.search(above[-3:]) else " "
     is_cut = is_full and not has_ended and not above.endswith(";")
     if LIST_MARK.match(text) and not (is_cut and not BULLET.match(text)):
+        return None
+    if all(WIDE_GAP.search(row) and FIGURE.fullmatch(row.split()[-1]) for row in (above, line)):
         return None
     if text[0].islower() and (is_full or (not has_ended and len(above) >= NARROWEST)):
         return joint
@@ -150,7 +172,12 @@ def _paragraph(text: str, indent: int) -> Paragraph:
     """A bullet goes, as in every format. A centred line of capitals is a heading."""
     if bullet := BULLET.match(text):
         return Paragraph(text[bullet.end() :], "list_item")
-    is_title = text.isupper() and len(text) <= LONGEST_HEADING and indent >= CENTRED_INDENT
-    if is_title and text[-1].isalpha() and ":" not in text and not UNFINISHED.search(text):
+    is_title = (
+        text.isupper()
+        and len(text) <= LONGEST_HEADING
+        and not BOX.search(text)
+        and indent >= CENTRED_INDENT
+    )
+    if is_title and not (ends_sentence(text) or LINE_LABEL.match(text) or UNFINISHED.search(text)):
         return Paragraph(text.replace("\n", " "), "heading", 2)
     return Paragraph(text, "list_item" if NUMBERED.match(text) else "paragraph")

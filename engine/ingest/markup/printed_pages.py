@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from engine.ingest.markup.flow import UNPRINTED
+
 LINE_NUMBER = re.compile(r" {0,20}(\d\d?)(?= |$)")
 PAGE_NUMBER = re.compile(r"[\W_]*(?:page )?\d+(?: of \d+)?[\W_]*", re.I)
 GPO_PAGE = re.compile(r"\s*\[\[Page [\w ]+\]\]\s*")
@@ -12,6 +14,8 @@ FEWEST_NUMBERED, FEWEST_PAGES, EDGE_LINES = 20, 3, 2
 
 def printed_lines(text: str) -> list[str]:
     """The text's own lines."""
+    # Text taken from a PDF has a soft hyphen for the last hyphen of a line.
+    text = UNPRINTED.sub("", text.replace("-\u00ad", "--").replace("\u00ad\n", "-\n"))
     pages = [page.split("\n") for page in text.split("\f")]
     lines = [line.rstrip() for line in _without_margins(pages) if not GPO_PAGE.fullmatch(line)]
     return _without_numbers(lines)

@@ -79,6 +79,9 @@ class RtfReader:
             state.story.flow.add(text, state.look)
         elif state.target in ("listtext", "pntext"):
             state.story.flow.add(bullet_box(text, state.look.font), state.look._replace(font=""))
+        elif state.target == "fldinst" and "FORM" in text:
+            # A box whose state was not saved is shown empty.
+            self._field.setdefault("fftype", int("FORMCHECKBOX" in text))
         elif state.target == "ffl":
             self._entries[-1] += text
         elif state.target in ("fonttbl", "stylesheet", "title", "author"):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.ingest.markup.flow import Item, Paragraph
-from engine.language.layout_words import ANSWER, ANSWER_AT_END, ANSWER_THEN_QUESTION
+from engine.language.layout_words import ANSWER, ANSWER_AT_END, ANSWER_THEN_QUESTION, ends_sentence
 
 UNTICKED = "its box is not ticked"
 LONGEST_QUESTION, SHORT_LABEL_WORDS = 800, 6
@@ -65,7 +65,8 @@ def options_in(line: str) -> list[Option]:
     lead, *rest = (part.strip() for part in BOX.split(line))
     marks, labels, options = rest[::2], rest[1::2], []
     question = lead = lead.lstrip("-*• ")
-    if marks and lead and not labels[-1].strip(".;,"):
+    has_first_label = lead and (len(marks) == 1 or not lead.endswith(("?", ":")))
+    if marks and has_first_label and not labels[-1].strip(".;,"):
         question = ""
         for mark, text in zip(marks, [lead, *labels], strict=False):
             asked, label = _question_and_label(text) if len(marks) > 1 else ("", text)
@@ -130,6 +131,19 @@ def _asks(paragraph: Paragraph, options: Sequence[Option]) -> bool:
     return is_asking and paragraph.kind != "heading" and all(_is_short(o.label) for o in options)
 
 
+def _unwrapped(text: str) -> list[str]:
+    """The lines, with the rest of a label that ran on kept beside its box."""
+    lines, above = list[list[str]](), ""
+    for line in text.split("\n"):
+        is_open = not (_is_short(BOX.split(above)[-1]) or ends_sentence(above))
+        if lines and not BOX.search(line) and (line[:1].islower() or is_open):
+            lines[-1].append(line)
+        else:
+            lines.append([line])
+        above = line
+    return [" ".join(pieces) for pieces in lines]
+
+
 def _box_lines(items: Sequence[Item]) -> Iterator[Item]:
     """Each line of a paragraph that has boxes. A box that stands alone takes the next text."""
     alone = ""
@@ -138,7 +152,7 @@ def _box_lines(items: Sequence[Item]) -> Iterator[Item]:
             yield item
             alone = ""
             continue
-        for line in re.sub(r"\n(?=[a-z])", " ", item.text).split("\n"):
+        for line in _unwrapped(item.text):
             if BOX.fullmatch(line):
                 alone = f"{line} "
             else:

@@ -30,6 +30,7 @@ TEXT = "<p>The dock sank.</p>"
         "To: All staff\nDate: 3 March 2025",
         "Hearing date: 9 May 2025\nBrussels, 3 March 2025",
         "QUARLE, March 3, 2025 (Port Wire) - Dues rose on 1 May 2024, the port said.",
+        "HEARING HELD MARCH 3, 2025",
         "CITY COUNCIL MEETING Monday, March 3, 2025",
     ],
 )
@@ -51,6 +52,7 @@ def test_a_document_states_its_own_date(opening):
         "3 March 2025 – The dock sinks",
         "3 March 2025\nThe dock sinks.\n9 May 2025\nIt is raised.",
         "Date: 2025-03-03; Fines: 9",
+        "Hearing Set For Monday, March 3, 2025",
         "04-23-3012",
         "03/04/2025",
     ],
@@ -108,6 +110,7 @@ def test_a_real_title_stays_and_a_creation_date_is_no_date(title):
     ("head", "date"),
     [
         ('<meta name="created" content="2025-03-03">', None),
+        ("<p>Dues rose.</p>" * 30 + "<p>Last update: March 3, 2025</p>", MARCH_3),
         ('<meta name="date" content="3012-04-23">', None),
         ('<article><header><time datetime="2025-03-03T10:00Z">Today</time></header>', MARCH_3),
         ('<p>It sank on <time datetime="2025-03-03">Monday</time>.</p>', None),

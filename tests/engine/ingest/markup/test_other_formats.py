@@ -65,22 +65,23 @@ def test_runs_read_the_same_in_every_format(runs):
 
 def test_an_open_document_reads_as_it_is_shown():
     cell = "<table:table-cell {}><text:p>{}</text:p></table:table-cell>".format
+    tall = cell('table:number-rows-spanned="2"', "Town")
+    wide = cell('table:number-columns-spanned="2"', "Fines")
     covered = "<table:covered-table-cell/>"
     body = f"""<text:tracked-changes><text:deletion><text:p>X</text:p></text:deletion>
     </text:tracked-changes><office:forms><form:form><form:checkbox form:id="y" form:label="Yes"/>
     <form:checkbox form:id="n" form:label="No" form:current-state="checked"/></form:form>
     </office:forms><text:h text:outline-level="2">Lease</text:h>
     <text:p>The rent<text:s/>is £24<text:note><text:note-citation>1</text:note-citation>
-    <text:note-body><text:p>Before tax.</text:p></text:note-body></text:note> a year.<office:annotation
-    ><text:p>X</text:p></office:annotation></text:p>
+    <text:note-body><text:p>Before tax.</text:p></text:note-body></text:note> a year.
+    <office:annotation><text:p>X</text:p></office:annotation></text:p>
     <text:section text:display="none"><text:p>X</text:p></text:section>
     <text:list><text:list-item><text:p>Paid in May</text:p></text:list-item></text:list>
     <text:p>Sublet? <draw:control draw:control="y"/><draw:control draw:control="n"/></text:p>
-    <table:table><table:table-header-rows><table:table-row>
-    {cell('table:number-rows-spanned="2"', "Town")}{cell('table:number-columns-spanned="2"', "Fines")}
-    {covered}</table:table-row><table:table-row>{covered}{cell("", 2020)}{cell("", 2021)}
-    </table:table-row></table:table-header-rows>
-    <table:table-row>{cell("", "Quarle")}{cell("", 9)}{cell("", 12)}</table:table-row></table:table>"""
+    <table:table><table:table-header-rows><table:table-row>{tall}{wide}{covered}</table:table-row>
+    <table:table-row>{covered}{cell("", 2020)}{cell("", 2021)}</table:table-row>
+    </table:table-header-rows><table:table-row>{cell("", "Quarle")}{cell("", 9)}{cell("", 12)}
+    </table:table-row></table:table>"""
     assert outline(read("a.odt", odt(body))) == LEASE
 
 

@@ -218,3 +218,14 @@ def test_a_table_that_spans_to_a_huge_size_is_refused():
 def test_terms_keep_their_definitions_and_a_selector_removes_parts():
     blocks = html_blocks('<dl><dt>Owner<dd>Mia Voss</dl><p class="x">Edit</p>', without=".x")
     assert [block.text for block in blocks] == ["Owner: Mia Voss"]
+
+
+def test_a_bold_line_above_prose_is_a_heading():
+    prose = " ".join(["Dues rose by half."] * 10)
+    assert outline(page(f"<h2>Port</h2><p><b>Dues</b><br>{prose}<p><b>Fares</b><p>Up.")) == [
+        ("heading", 2, "Port"),
+        ("heading", 3, "Dues"),
+        ("paragraph", 0, prose),
+        ("heading", 3, "Fares"),
+        ("paragraph", 0, "Up."),
+    ]

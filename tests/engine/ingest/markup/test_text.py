@@ -5,6 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.ingest.content import NO_OCR
+from engine.ingest.files import File
+from engine.ingest.formats import parse
 from tests.engine.ingest.markup.samples import asserted, outline, read, set_aside
 
 TEXT = "The café’s fare is £3.\n\nIt rose — by “half”."
@@ -37,7 +40,7 @@ def test_each_long_line_is_a_paragraph():
 
 
 def test_a_transcript_loses_its_line_numbers_and_running_lines():
-    turns = [f"MR. VOSS: {paragraph}" for paragraph in PARAGRAPHS] * 9
+    turns = PARAGRAPHS * 9
     lines = [line for turn in turns for line in textwrap.wrap(turn, 55, initial_indent=" " * 9)]
     pages = (
         "      Official transcript\n\n"
@@ -51,7 +54,10 @@ def test_a_transcript_loses_its_line_numbers_and_running_lines():
 def test_a_speakers_label_opens_a_line():
     said = f"{textwrap.fill(PARAGRAPHS[0], 60)}\nMS. HARN: Thank you"
     for name in ("a.txt", "a.md"):
-        assert read(name, said).text.endswith("\nMS. HARN: Thank you")
+        assert (
+            parse(File(name, said.encode()), NO_OCR).blocks[-1].text.split("\n")[-1]
+            == "MS. HARN: Thank you"
+        )
 
 
 def test_plain_text_has_headings_lists_and_tables():
@@ -100,3 +106,10 @@ def test_a_line_above_the_dateline_is_the_title():
 def test_front_matter_is_read_as_it_was_typed(title):
     document = read("a.md", f"---\ntitle: {title}\n---\nUp.")
     assert (document.title, document.text) == (title, "Up.")
+
+
+def test_columns_that_are_not_understood_decide_nothing():
+    rows = "Quarle     9     12\nOstby      7      8     3\nHarn       1      2"
+    document = read("a.txt", f"Dues rose.\n\n{rows}")
+    assert asserted(document) == ["Dues rose."]
+    assert set_aside(document) == ["Quarle 9 12\nOstby 7 8 3\nHarn 1 2"]

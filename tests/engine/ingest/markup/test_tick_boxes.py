@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.engine.ingest.markup.samples import asserted, read, set_aside
+from tests.engine.ingest.markup.samples import asserted, read, rtf, set_aside
 
 PAIRS = [("☐", "☒"), ("☐", "☑"), ("[ ]", "[x]"), ("□", "■"), ("( )", "(X)"), ("○", "●")]
 
@@ -81,3 +81,25 @@ def test_only_ticked_statements_assert(ticks, gap):
     document = read("a.txt", gap.join(lines))
     assert [block.text for block in document.blocks] == lines
     assert [not block.caveat for block in document.blocks] == ticks
+
+
+def test_a_struck_label_does_not_hand_its_tick_to_another():
+    assert "Shares? ☒ Yes" not in asserted(read("a.md", "Shares? ☐ Yes ☒ ~~No~~"))
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<label>Shares? <input type=radio> Yes <input type=radio checked> No</label>",
+        '<p>Shares? <img alt="Unchecked box"> Yes <img alt="Checked box"> No',
+        '<p>Shares? <i aria-hidden="true">☐</i> Yes <i aria-hidden="true">☑</i> No',
+        '<p>Shares? <font face="Wingdings">o</font> Yes <font face="Wingdings">þ</font> No',
+    ],
+)
+def test_boxes_that_a_page_draws(markup):
+    assert asserted(read("a.html", markup)) == ["Shares? ☒ No"]
+
+
+def test_a_box_whose_state_was_not_saved_is_empty():
+    box = r"{\field{\*\fldinst { FORMCHECKBOX }}{\fldrslt {}}}"
+    assert set_aside(read("a.rtf", rtf(f"{box} She sails."))) == ["☐ She sails."]

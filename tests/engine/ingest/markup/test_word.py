@@ -121,7 +121,7 @@ def test_a_footnote_is_a_block_unless_its_mark_is_struck():
     body = run("48") + mark("<w:strike/>", 4) + mark("", 7) + run(" on 9 m") + power
     notes = (f'<w:footnote w:id="{n}"><w:p>{run(f"Note {n}.")}</w:p></w:footnote>' for n in (4, 7))
     parts = {
-        "word/document.xml": f'<w:document xmlns:w="w"><w:body><w:p>{body}</w:p></w:body></w:document>',
+        "word/document.xml": f'<w:a xmlns:w="w"><w:body><w:p>{body}</w:p></w:body></w:a>',
         "word/_rels/document.xml.rels": '<a><b Type="x/footnotes" Target="notes.xml"/></a>',
         "word/notes.xml": f'<w:footnotes xmlns:w="w">{"".join(notes)}</w:footnotes>',
     }
