@@ -9,10 +9,9 @@ from sqlalchemy import inspect
 
 from engine.domain.errors import FactdeskError
 from storage.database import DamageError, SqlDatabase, known_formats, open_sqlite, refuse_if_emptied
-from storage.library.keywords import TABLES
+from storage.library.keywords import ALL_TABLES, TABLES
 from storage.tables import metadata
 
-KEYWORD_TABLES = tuple(TABLES.values())
 SMALLEST_PAGE = 512
 LOG_MAGIC = bytes.fromhex("377f06")  # sqlite.org/fileformat.html#wal_file_format
 
@@ -65,7 +64,7 @@ def drop_keyword_tables(path: Path) -> None:
         with database.transaction(writes=True) as connection:
             version = connection.exec_driver_sql("PRAGMA schema_version").scalar_one()
             connection.exec_driver_sql("PRAGMA writable_schema=ON")
-            names = [(table,) for table in KEYWORD_TABLES]
+            names = [(table,) for table in ALL_TABLES]
             connection.exec_driver_sql("DELETE FROM sqlite_master WHERE instr(name, ?)", names)
             connection.exec_driver_sql(f"PRAGMA schema_version={version + 1}")
         database.close()  # A new connection reads the schema afresh.
@@ -91,13 +90,13 @@ def _check_data(database: SqlDatabase, path: Path) -> None:
         stored = inspect(connection).get_table_names(sqlite_include_internal=True)
     # SQLite refuses to check a table that is missing, which is the answer wanted.
     for table in sorted({*stored, *(metadata.tables if is_newest else ())}):
-        if not table.startswith(KEYWORD_TABLES):
+        if not table.startswith(ALL_TABLES):
             check_pages(database, table)
 
 
 def _check_the_rest(database: SqlDatabase) -> None:
     check_pages(database)
-    for table in KEYWORD_TABLES:
+    for table in TABLES.values():
         with database.transaction(writes=True) as connection:  # FTS5's check is an INSERT.
             if table in inspect(connection).get_table_names():
                 connection.exec_driver_sql(

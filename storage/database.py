@@ -165,6 +165,12 @@ class Database(SqlDatabase):
             with self.connection() as connection:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def rewrite(self) -> None:
+        """Writes SQLite's file anew. A row that moved in it left a copy that no delete wipes."""
+        if self.is_sqlite:
+            with self.connection() as connection:
+                connection.exec_driver_sql("VACUUM")
+
     def on_close(self, closer: Callable[[], None]) -> None:
         """Has something that depends on this database closed whenever it is."""
         self._closers.append(closer)

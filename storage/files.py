@@ -9,6 +9,10 @@ from engine.domain.errors import FactdeskError
 from storage.database import Database
 from storage.tables import check_files, documents, files, replaced
 
+# Files that hold other files. The text of the first two is a list of those files' names.
+ARCHIVE_SUFFIXES = (".zip", ".mbox")
+CONTAINER_SUFFIXES = (*ARCHIVE_SUFFIXES, ".eml", ".msg")
+
 
 def keep(connection: Connection, digest: str, data: bytes, preview: bytes = b"") -> None:
     """Stores a file unless it is there. `preview` is a picture's copy without metadata."""

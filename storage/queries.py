@@ -3,16 +3,21 @@
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, Select, and_, true
+from sqlalchemy import ColumnElement, Connection, RowMapping, Select, and_, false, or_, true
 from sqlalchemy.sql.dml import ReturningDelete
+
+from engine.language.typed_search import terms_of
 
 IDS_A_QUERY = 5000
 
 
-def has_words(folded: ColumnElement[str], query: str) -> ColumnElement[bool]:
-    """Says whether every word of the query is in the text, which is in lower case already."""
-    wanted = query.casefold().split()
-    return and_(true(), *(folded.contains(word, autoescape=True) for word in wanted))
+def has_words(query: str, *columns: ColumnElement[str]) -> ColumnElement[bool]:
+    """Says whether each of the query's words and phrases is in one of the searchable columns."""
+    if not (terms := terms_of(query)):
+        return false() if query.strip() else true()
+    return and_(
+        *(or_(*(text.contains(term.needle, autoescape=True) for text in columns)) for term in terms)
+    )
 
 
 def where_in(

@@ -19,6 +19,7 @@ def _owner(name: str, target: str, *, primary_key: bool = False) -> Column[Any]:
 
 # Holds "library", which names this library, "removals", which changes when passages go,
 # "embedder", which names the model that made the vectors, "sources" and "retry_times".
+# "keywords" and "check_words" hold the version of the folding that those were made with.
 state = Table("state", metadata, Column("name", Text, primary_key=True), *_required(Text, "value"))
 
 

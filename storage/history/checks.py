@@ -18,6 +18,7 @@ from engine.domain.result import Result, ReviewStep, SeenBefore
 from engine.domain.verdicts import Verdict
 from storage import files
 from storage.database import Database
+from storage.history import words
 from storage.history.likeness import sketch
 from storage.packing import packed, stored_json, stored_time
 from storage.queries import has_words
@@ -60,14 +61,14 @@ class History:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        words.bring_up_to_date(database)
 
     def save(self, claim: Claim, checked: Checked) -> None:
         """Stores a check. Its verdict, trail, pictures and files go in together or not at all."""
         result = checked.result
         row = result.model_dump(include={"check_id", "verdict", "confidence"})
-        meanings = " ".join(annotation.meaning for annotation in result.annotations)
-        said = f"{result.claim} {meanings} {result.speaker} {result.check_id} {result.made_by}"
-        row |= {"words": said.casefold(), "sketch": sketch(checked.case.topic)}
+        stored = result.model_dump(mode="json", exclude={"flag", "seen_before", "decisions"})
+        row |= {"words": words.words_of(stored, None), "sketch": sketch(checked.case.topic)}
         row["checked_at"] = stored_time(result.checked_at)
         trail = {
             "statement": checked.case.statements[0],
@@ -75,7 +76,7 @@ class History:
             "vector": packed(checked.case.topic),
             "graph": checked.graph,
             "precedents": {seen.check_id: seen.same for seen in result.seen_before},
-            "result": result.model_dump(mode="json", exclude={"flag", "seen_before", "decisions"}),
+            "result": stored,
             "asked": stored_json(_CLAIM, replace(claim, pictures=(), originals={})),
         }
         with self._database.transaction(writes=True) as connection:
@@ -91,7 +92,7 @@ class History:
     def search(
         self, wanted: Filter = EVERYTHING, limit: int | None = None, skip: int = 0
     ) -> list[Result]:
-        """Returns checks, newest first. A query's words are in the claim, speaker, id or maker."""
+        """Returns checks, newest first. A query finds the claim, speaker, flag, id and maker."""
         order = [checks.c.confidence, checks.c.number] if wanted.queue else [checks.c.number.desc()]
         page = select(checks.c.number).where(_matching(wanted)).order_by(*order)
         page = page.limit(limit).offset(skip)
@@ -169,8 +170,10 @@ class History:
                 return False
             row = {"check_number": number, "decision": step.model_dump(mode="json")}
             connection.execute(insert(decisions), row)
-            verdict = step.flag.verdict.value if step.flag else None
-            connection.execute(update(checks).filter_by(number=number), {"flagged": verdict})
+            flag = step.flag.model_dump(mode="json") if step.flag else None
+            result = connection.scalar(select(trails.c.result).filter_by(check_number=number))
+            changes = {"flagged": flag and flag["verdict"], "words": words.words_of(result, flag)}
+            connection.execute(update(checks).filter_by(number=number), changes)
         return True
 
     def remove(self, ids: Sequence[str]) -> None:
@@ -241,7 +244,7 @@ def _with_decisions(
 
 
 def _matching(wanted: Filter) -> ColumnElement[bool]:
-    check, terms = checks.c, [has_words(checks.c.words, wanted.query)]
+    check, terms = checks.c, [has_words(wanted.query, checks.c.words)]
     if (wanted.least, wanted.most) != (0, 1):
         terms.append(check.confidence.between(wanted.least, wanted.most))
     if wanted.verdict:

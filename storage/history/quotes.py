@@ -23,16 +23,18 @@ MOST_IDS_SOUGHT = 50
 
 @dataclass(frozen=True)
 class Traces:
-    """What documents are known by in a check: ids, texts on one line, and pictures."""
+    """What documents are known by in a check: ids, texts on one line, pictures and files."""
 
     ids: Collection[str]
     texts: Sequence[str]
     pictures: Collection[str]
+    originals: Collection[str]
 
     def has_document(self, document: Json) -> bool:
         """Says whether evidence that was given with a claim is one of them, or a copy."""
         text = " ".join(block["text"] for block in document["blocks"])
-        return bool(text) and (document["id"] in self.ids or self.has_text(text))
+        is_known = document["id"] in self.ids or document.get("original") in self.originals
+        return bool(text) and (is_known or self.has_text(text))
 
     def has_text(self, text: str) -> bool:
         """Says whether a text is one of theirs, or a long enough piece of one."""
@@ -128,7 +130,7 @@ def _citations(result: Json) -> Iterator[Json]:
 
 
 def _erase_from(result: Json, asked: Json, traces: Traces) -> set[str]:
-    """Changes a stored check in place, and gives the pictures that it no longer shows."""
+    """Changes a stored check in place, and gives the pictures and files that it must lose."""
     given = [document for document in asked["evidence"] if traces.has_document(document)]
     ids, shown = {*traces.ids, *(item["id"] for item in given)}, _pictures(result)
 
@@ -145,8 +147,13 @@ def _erase_from(result: Json, asked: Json, traces: Traces) -> set[str]:
     asked["unread"] = [note for note in asked["unread"] if note in result["notes"]]
     if asked.get("article") and traces.has_text(asked["article"]):
         asked["article"] = ""
-    asked["evidence"] = [document for document in asked["evidence"] if document not in given]
-    if given or any(map(is_erased, result["pictures"])):
+    has_picture = any(map(is_erased, result["pictures"]))
+    holders = _files_holding(asked["evidence"], given, has_picture=has_picture)
+    archives = [item for item in asked["evidence"] if _is_a(item, files.ARCHIVE_SUFFIXES)]
+    listing_it = [item for item in archives if item.get("original") in holders]
+    gone_ids = {document["id"] for document in (*given, *listing_it)}
+    asked["evidence"] = [item for item in asked["evidence"] if item["id"] not in gone_ids]
+    if given or has_picture:
         # Or checking it again would search the library, and ask the online sources.
         asked["evidence"].append({"id": "erased", "blocks": []})
     for name in ("earlier_checks", "related_pictures", "pictures"):
@@ -161,7 +168,23 @@ def _erase_from(result: Json, asked: Json, traces: Traces) -> set[str]:
     for finding in (finding for part in result["parts"] for finding in part["findings"]):
         if finding["evidence"] in erased:
             finding["comparisons"] = []
-    return shown - _pictures(result)
+    return (shown | holders) - _pictures(result)
+
+
+def _files_holding(evidence: list[Json], erased: list[Json], *, has_picture: bool) -> set[str]:
+    """The erased documents' files, and those that hold them, or may hold an erased picture."""
+    ids = [document["id"] for document in erased]
+    ids += [doc_id[:end] for doc_id in ids for end, sign in enumerate(doc_id) if sign == "/"]
+    held = set(ids)
+    return {
+        document.get("original", "")
+        for document in evidence
+        if document["id"] in held or (has_picture and _is_a(document, files.CONTAINER_SUFFIXES))
+    }
+
+
+def _is_a(document: Json, suffixes: tuple[str, ...]) -> bool:
+    return str(document.get("name", "")).lower().endswith(suffixes)
 
 
 def _pictures(result: Json) -> set[str]:

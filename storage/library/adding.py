@@ -15,6 +15,8 @@ from storage.library.documents import DocumentStore
 from storage.library.records import Embedded, PendingDocument
 
 CHARACTERS_A_STEP, DOCUMENTS_A_STEP = 100_000, 500
+# Files that are slow to read are stored after this many, so that little is read twice.
+FILES_A_STEP = 16
 TASK = "Adding to the library"
 Indexer = Callable[[Iterable[Sequence[Document]]], Iterator[Sequence[Embedded]]]
 """Embeds groups of documents, and gives them back in order."""

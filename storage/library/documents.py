@@ -8,8 +8,10 @@ from sqlalchemy import ColumnElement, Connection, RowMapping, Select, Table, fun
 
 from engine.domain.documents import Document
 from engine.domain.errors import FactdeskError
+from engine.language.typed_search import MarkedText
 from storage import files
 from storage.database import Database
+from storage.library import words
 from storage.library.keywords import Keywords
 from storage.library.records import (
     RECORD_FIELDS,
@@ -20,7 +22,7 @@ from storage.library.records import (
     record_of,
 )
 from storage.packing import unpacked
-from storage.queries import has_words, where_in
+from storage.queries import where_in
 from storage.tables import documents, passages, replaced
 
 RECORDS = select(*documents.c[RECORD_FIELDS])
@@ -28,13 +30,22 @@ RECORDS = select(*documents.c[RECORD_FIELDS])
 
 @dataclass(frozen=True)
 class Listing:
-    """A document as a list shows it, with the name of its mail and its replaced versions."""
+    """A document as a list shows it, with its replaced versions.
+
+    `mail` names the e-mail or archive that holds it, and `excerpt` has the words that were sought.
+    """
 
     record: Record
     opening: str
     passages: int
     mail: str
     versions: list[Record]
+    excerpt: MarkedText | None
+
+    @property
+    def relation(self) -> str:
+        """How it belongs to its `mail`, in words that come before that file's name."""
+        return "in" if self.mail.lower().endswith(files.ARCHIVE_SUFFIXES) else "attached to"
 
 
 class DocumentStore:
@@ -130,12 +141,13 @@ class DocumentStore:
         size = select(func.count()).where(passages.c.doc_id == documents.c.id).scalar_subquery()
         opening = func.substr(documents.c.text, 1, 600).label("opening")
         wanted = RECORDS.add_columns(opening, size.label("size"), mail.label("mail"))
-        wanted = wanted.where(_matching(query, collection))
-        newest = wanted.order_by(documents.c.added_at.desc(), documents.c.id)
-        listings = {
-            row.id: Listing(record_of(row._mapping), row.opening, row.size, row.mail or "", [])
-            for row in self.database.fetch(newest.limit(limit).offset(skip))
-        }
+        order = documents.c.added_at.desc(), documents.c.id
+        page = select(documents.c.id).where(_matching(query, collection)).order_by(*order)
+        with self.database.transaction() as connection:
+            ids = connection.scalars(page.limit(limit).offset(skip)).all()
+            rows = {row["id"]: row for row in where_in(connection, wanted, documents.c.id, ids)}
+            excerpts = words.excerpts(connection, ids, query) if query.strip() else {}
+        listings = {doc_id: _listing(rows[doc_id], excerpts.get(doc_id)) for doc_id in ids}
         for version in self.versions("id", listings):
             listings[version.id].versions.append(version)
         return list(listings.values())
@@ -173,8 +185,11 @@ def _required_row(connection: Connection, query: Select[Any], doc_id: str) -> Ro
     return row
 
 
+def _listing(row: RowMapping, excerpt: MarkedText | None) -> Listing:
+    size = row["size"] if row["opening"] else 0
+    return Listing(record_of(row), row["opening"], size, row["mail"] or "", [], excerpt)
+
+
 def _matching(query: str, collection: str) -> ColumnElement[bool]:
-    columns = documents.c
-    said = columns.title + " " + columns.publisher + " " + columns.name + " " + columns.text
-    within = columns.collection == collection if collection else true()
-    return has_words(func.lower(said), query) & within
+    within = documents.c.collection == collection if collection else true()
+    return words.matches(query) & within

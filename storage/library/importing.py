@@ -1,22 +1,22 @@
 """One run of adding to the library: files are matched, read, and stored a few at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from engine.domain.blocks import text_of
 from engine.domain.documents import Document, Trust
 from engine.domain.errors import FactdeskError
 from engine.ingest.content import OcrContext
 from engine.ingest.files import File
 from engine.language.foreign import is_foreign
-from storage.library import adding, matching, writing
+from storage.library import adding, matching, rereading, writing
 from storage.library.details import LABELS, Given, details_of
 from storage.library.outcomes import Added, Change, Outcome
 from storage.library.plans import Plan
 from storage.library.records import PendingDocument, Record, label, name_of
 from storage.library.search import StoredLibrary
 
-# Files that are slow to read are stored after this many, so that little is read twice.
-FILES_A_STEP, BYTES_A_STEP = 16, 50_000_000
+BYTES_A_STEP = 50_000_000
 UNSET = {"trust": Trust.ORDINARY, "collection": ""}
 
 
@@ -38,6 +38,7 @@ class Import:
         self._index, self._given = index, given
         self._replaces = self._documents.record(replaces) if replaces else None
         self._waiting: list[PendingDocument] = []
+        self._known_files: set[str] = set()
         self._outcomes: list[Outcome] = []
         self._notes: list[str] = []
         self._problems: list[str] = []
@@ -74,6 +75,9 @@ class Import:
 
     def _finish(self) -> Added:
         self._store()
+        if self._known_files and rereading.count_outdated(self._documents):
+            rereading.read_again(self._documents, self._ocr, self._index, self._known_files)
+            self._library.index.update()
         changes = [outcome.change for outcome in self._outcomes]
         return Added(
             new=changes.count("added"),
@@ -100,9 +104,9 @@ class Import:
             self._problems.append(str(error))
             return
         writing.link_to_file(self._documents, file, plan.linked)
-        if plan.incoming and is_foreign(plan.incoming[0].document.text):
-            problem = f"{file.name} does not seem to be in English, so it decides nothing."
-            plan.problems.append(problem)
+        self._known_files |= {record.provenance.file_id for record in plan.unchanged}
+        self._known_files |= {provenance.file_id for _, provenance in plan.linked.values()}
+        plan.problems += _foreign_files(plan.incoming)
         self._take(plan)
 
     def _take(self, plan: Plan) -> None:
@@ -116,7 +120,7 @@ class Import:
             self._outcomes.append(Outcome(pending.document.id, name_of(pending.document), change))
         waiting = self._waiting = self._waiting + plan.incoming
         if (
-            len(waiting) >= FILES_A_STEP
+            len(waiting) >= adding.FILES_A_STEP
             or sum(len(pending.document.text) for pending in waiting) >= adding.CHARACTERS_A_STEP
             or sum(len(pending.data) for pending in waiting) >= BYTES_A_STEP
         ):
@@ -145,3 +149,11 @@ class Import:
         if waiting:
             adding.add(self._documents, waiting, self._index, self._ocr.report)
             self._library.index.update()
+
+
+def _foreign_files(incoming: Sequence[PendingDocument]) -> Iterator[str]:
+    """A file is judged by its first document, and an archive by its members, not their names."""
+    firsts = {pending.provenance.original: pending.document for pending in reversed(incoming)}
+    for document in reversed(firsts.values()):
+        if is_foreign(text_of(block for block in document.blocks if not block.caveat)):
+            yield f"{document.name} does not seem to be in English, so it decides nothing."

@@ -1,27 +1,33 @@
 """The keyword index: FTS5 in SQLite, and tsvectors in PostgreSQL.
 
 Each kind of document has a table of passages and one of whole documents, in which a document goes
-under the id of its first passage. All can be made again from the documents.
+under the id of its first passage. Both back ends are given the same keywords, so that neither
+splits a word its own way. All can be made again from the documents.
 """
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import product
 from typing import Any, Literal, get_args
 
-from sqlalchemy import ColumnClause, Connection, column, inspect, select, table, text
+from sqlalchemy import ColumnClause, Connection, column, func, inspect, select, table, text
 
 from engine.domain.documents import DocumentKind
 from engine.domain.evidence import Query
-from engine.language.words import content_words
-from storage.database import Database
+from engine.language.folding import FOLDING_VERSION, content_keywords, keywords
+from storage.database import Database, set_value
+from storage.library import words
+from storage.tables import documents, passages, state
 
 Level = Literal["passages", "documents"]
 TABLES = {
     (level, kind): f"keywords_{level}_{kind}"
     for level, kind in product(get_args(Level), get_args(DocumentKind))
 }
-DEPTH = 200
+ALL_TABLES = (*TABLES.values(), words.library_words.name)
+STATE_NAME = "keywords"
+DEPTH, PASSAGES_A_STEP, DOCUMENTS_A_STEP = 200, 2000, 100
 # In a large library a word in this many passages is passed over: scoring it would take longest,
 # and tell least.
 LARGE, COMMON = 20_000, 2500
@@ -29,21 +35,14 @@ IN_COLLECTION = (
     "IN (SELECT p.id FROM passages p JOIN documents d ON d.id = p.doc_id "
     "WHERE d.collection = :collection)"
 )
-TEXTS = {
-    "passages": "SELECT p.id, d.title || ' ' || p.text AS body FROM passages p "
-    "JOIN documents d ON d.id = p.doc_id WHERE p.id > :after AND d.kind = :kind AND p.text != ''",
-    "documents": "SELECT p.id, d.title || ' ' || d.text AS body FROM passages p "
-    "JOIN documents d ON d.id = p.doc_id WHERE p.id > :after AND d.kind = :kind "
-    "AND p.id = (SELECT min(id) FROM passages WHERE doc_id = d.id)",
-}
 SQLITE = {
     "create": [
         "CREATE VIRTUAL TABLE {table} USING fts5(body, "
-        "tokenize='porter unicode61 remove_diacritics 2')",
+        "tokenize=\"porter unicode61 tokenchars '.'\")",
         "CREATE TRIGGER IF NOT EXISTS forget_{table} AFTER DELETE ON passages "
         "BEGIN DELETE FROM {table} WHERE rowid = old.id; END",
     ],
-    "fill": ["INSERT INTO {table}(rowid, body) {texts}"],
+    "fill": ["INSERT INTO {table}(rowid, body) VALUES (:id, :body)"],
     "purge": ["INSERT INTO {table}({table}) VALUES ('optimize')"],
     "count": ["SELECT count(*) FROM (SELECT 1 FROM {table}(:word) LIMIT :most)"],
     "best": [
@@ -58,9 +57,7 @@ POSTGRESQL = {
         "CREATE INDEX ON {table} USING gin (body)",
     ],
     # A tsvector holds 1 MB. The passages' own table covers the rest of a longer document.
-    "fill": [
-        "INSERT INTO {table} SELECT id, to_tsvector('english', left(body, 200000)) FROM ({texts}) t"
-    ],
+    "fill": ["INSERT INTO {table} VALUES (:id, to_tsvector('english', left(:body, 200000)))"],
     "purge": [],
     "count": [
         "SELECT count(*) FROM (SELECT 1 FROM {table} "
@@ -78,14 +75,15 @@ POSTGRESQL = {
 
 
 class Keywords:
-    """Keeps and searches the keyword tables, which it makes if any is missing."""
+    """Keeps and searches the keyword tables, which it makes if any is missing or outdated."""
 
     def __init__(self, database: Database) -> None:
         self._database, self._sql = database, SQLITE if database.is_sqlite else POSTGRESQL
         with database.transaction() as connection:
-            is_whole = set(TABLES.values()) <= set(inspect(connection).get_table_names())
-        if not is_whole:
-            with database.transaction(writes=True) as connection:
+            if _is_current(connection):
+                return
+        with database.transaction(writes=True) as connection:
+            if not _is_current(connection):  # Another process may just have made them.
                 self.rebuild(connection)
 
     def rebuild(self, connection: Connection) -> None:
@@ -93,12 +91,31 @@ class Keywords:
         for level, kind in TABLES:
             connection.exec_driver_sql(f"DROP TABLE IF EXISTS {TABLES[level, kind]}")
             self._run(connection, "create", level, kind)
+        words.library_words.drop(connection, checkfirst=True)
+        words.library_words.create(connection)
         self.fill(connection, after=0)
+        set_value(connection, STATE_NAME, FOLDING_VERSION)
 
     def fill(self, connection: Connection, *, after: int) -> None:
         """Indexes the passages with an id above `after`, and their documents."""
-        for level, kind in TABLES:
-            self._run(connection, "fill", level, kind, after=after)
+        speakers = defaultdict[str, set[str]](set)
+        is_new, heading = passages.c.id > after, documents.c["id", "kind", "title"]
+        own = select(passages.c.id.label("number"), *passages.c["text", "context"], *heading)
+        own = own.join_from(passages, documents).where(is_new)
+        found = connection.execute(own.execution_options(yield_per=PASSAGES_A_STEP))
+        for rows in found.partitions():
+            self._insert(connection, "passages", rows)
+            for row in rows:
+                if speaker := row.context.get("speaker"):
+                    speakers[row.id].add(speaker)
+        firsts = select(func.min(passages.c.id).label("number"), passages.c.doc_id).where(is_new)
+        first = firsts.group_by(passages.c.doc_id).subquery()
+        whole = select(first.c.number, *documents.c["id", "kind", "text", *words.DETAILS])
+        whole = whole.join_from(first, documents, first.c.doc_id == documents.c.id)
+        found = connection.execute(whole.execution_options(yield_per=DOCUMENTS_A_STEP))
+        for rows in found.partitions():
+            self._insert(connection, "documents", rows)
+            words.put(connection, rows, speakers)
 
     def purge(self, connection: Connection) -> None:
         """Wipes deleted rows' words, which FTS5 keeps until its segments are merged."""
@@ -114,24 +131,41 @@ class Keywords:
         self, query: Query, level: Level, kind: DocumentKind, size: int
     ) -> Mapping[int, float]:
         """Returns the best passages or documents, each score as a share of the first."""
-        # Quoted, and made of letters and digits alone, so no word can act as an operator.
-        words = [f'"{word}"' for word in dict.fromkeys(content_words(query.text))]
+        # Quoted, and made of letters, digits and points alone, so none can act as an operator.
+        sought = [f'"{word}"' for word in content_keywords(query.text)]
         with self._database.transaction() as connection:
             if size > LARGE:
                 count = partial(self._run, connection, "count", level, kind, most=COMMON)
-                words = [word for word in words if count(word=word)[0][0] < COMMON]
-            if not words:
+                sought = [word for word in sought if count(word=word)[0][0] < COMMON]
+            if not sought:
                 return {}
-            asked = {"any": " OR ".join(words), "each": words, "collection": query.collection}
+            asked = {"any": " OR ".join(sought), "each": sought, "collection": query.collection}
             rows = self._run(connection, "best", level, kind, **asked, size=size, most=DEPTH)
         return {key: score / rows[0][1] for key, score in rows}
+
+    def _insert(self, connection: Connection, level: Level, rows: Sequence[Any]) -> None:
+        (sql,) = self._sql["fill"]
+        for kind in get_args(DocumentKind):
+            entries = [
+                {"id": row.number, "body": " ".join(keywords(f"{row.title} {row.text}"))}
+                for row in rows
+                if row.kind == kind and row.text
+            ]
+            if entries:
+                connection.execute(text(sql.format(table=TABLES[level, kind])), entries)
 
     def _run(
         self, connection: Connection, task: str, level: Level, kind: DocumentKind, **values: Any
     ) -> list[Any]:
         rows: list[Any] = []
         for sql in self._sql[task]:
-            filled = sql.format(table=TABLES[level, kind], texts=TEXTS[level], within=IN_COLLECTION)
-            done = connection.execute(text(filled), {"kind": kind, **values})
+            filled = sql.format(table=TABLES[level, kind], within=IN_COLLECTION)
+            done = connection.execute(text(filled), values)
             rows += done.all() if done.returns_rows else []
         return rows
+
+
+def _is_current(connection: Connection) -> bool:
+    version = connection.scalar(select(state.c.value).where(state.c.name == STATE_NAME))
+    is_whole = set(ALL_TABLES) <= set(inspect(connection).get_table_names())
+    return is_whole and version == FOLDING_VERSION

@@ -4,27 +4,27 @@ Different content is a new document, unless it comes from the same place or the 
 is a new version. Known bytes at another place have moved there.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from engine.domain.documents import Document
 from engine.domain.errors import FactdeskError
-from engine.domain.pictures import Picture
 from engine.ingest.content import OcrContext
-from engine.ingest.documents import ParsedFile, read_file
+from engine.ingest.documents import read_file
 from engine.ingest.files import File
-from engine.pictures.examining import readable
 from storage.library import writing
 from storage.library.corpora import plan_lines
 from storage.library.details import Given, details_of
 from storage.library.documents import DocumentStore
+from storage.library.pending import pending_documents
 from storage.library.plans import (
     Plan,
     as_version_of,
     described,
     free_id,
     set_aside_note,
+    shared_details,
     was_set_aside,
 )
 from storage.library.records import PendingDocument, Provenance, Record, content_digest, label
@@ -82,7 +82,7 @@ def plan_file(
     is_republished = not former and any(copy.provenance.origin == file.origin for copy in copies)
     origin = same.provenance.origin if same else "" if is_republished else file.origin
     provenance = Provenance(file_id=read.id, digest=digest, origin=origin)
-    incoming = list(_incoming(read, provenance, ocr_context))
+    incoming = list(pending_documents(read, provenance, ocr_context))
     plan = Plan(problems=read.problems)
     if same and len(incoming) == 1:
         plan.link(same, incoming[0].document, replace(same.provenance, original=digest))
@@ -129,7 +129,7 @@ def plan_documents(
 def _require_whole(record: Record) -> None:
     """Refuses a part of a file as the target of a new version."""
     if record.provenance.parent or record.provenance.part:
-        whole = "e-mail" if record.provenance.parent else "corpus"
+        whole = "e-mail or archive" if record.provenance.parent else "corpus"
         raise FactdeskError(f"{label(record.source)} is a part: give a new version of its {whole}.")
 
 
@@ -150,27 +150,6 @@ def _is_same(copy: Record, given: Given) -> bool:
     return all(given.get(name, standing[name]) == standing[name] for name in ("title", "date"))
 
 
-def _incoming(
-    read: ParsedFile, provenance: Provenance, ocr_context: OcrContext
-) -> Iterator[PendingDocument]:
-    """The file's own document, and then its attachments."""
-    file = read.file
-    provenance = replace(provenance, original=file.digest)
-    if read.is_picture and ocr_context.analyzer:
-        seen = ocr_context.analyzer.analyze(Picture(file.name, file.data))
-        blocks = readable(seen)
-        document = Document(id=read.id, name=file.name, picture=seen.digest, blocks=blocks)
-        yield PendingDocument(
-            document, provenance, file.data, picture_vector=seen.vector, preview=seen.preview
-        )
-    elif read.text:
-        yield PendingDocument(read.text, provenance, file.data)
-    for line in read.lines:
-        yield PendingDocument(replace(line, id=f"{read.id}/{line.id}"), provenance, file.data)
-    for attached in read.attachments:
-        yield from _incoming(attached, replace(provenance, origin="", parent=read.id), ocr_context)
-
-
 def _as_new(
     incoming: Sequence[PendingDocument], given: Given, version: Record | None
 ) -> list[PendingDocument]:
@@ -180,7 +159,8 @@ def _as_new(
         standing = details_of(version.source)
         had = {name: standing[name] for name in (*version.provenance.given, "trust", "collection")}
     first, *attachments = incoming
-    attachments = [described(attached, _shared(given)) for attached in attachments]
+    shared = shared_details(first.document.name, given)
+    attachments = [described(attached, shared) for attached in attachments]
     return [described(first, {**had, **given}), *attachments]
 
 
@@ -189,15 +169,11 @@ def _as_version(
 ) -> list[PendingDocument]:
     """An attachment keeps what was set for the one of its name."""
     first, *attachments = incoming
+    shared = shared_details(first.document.name, given)
     family = store.records(file_id=former.id) if attachments else []
     had = {record.source.name: record.provenance.given for record in family}
     attachments = [
-        described(attached, {**had.get(attached.document.name, {}), **_shared(given)})
+        described(attached, {**had.get(attached.document.name, {}), **shared})
         for attached in attachments
     ]
     return [as_version_of(former, first, given), *attachments]
-
-
-def _shared(given: Given) -> Given:
-    """What is said of a mail and holds for its attachments, which follow its trust anyway."""
-    return {name: given[name] for name in ("date", "publisher") if name in given}

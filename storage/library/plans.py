@@ -33,6 +33,16 @@ def described(pending: PendingDocument, given: Given) -> PendingDocument:
     return replace(pending, document=with_details(pending.document, given), provenance=provenance)
 
 
+def shared_details(container: str, given: Given) -> Given:
+    """Returns what is said of a file and holds for those in it, which follow its trust anyway.
+
+    Speeches may come in an archive, but a mail's attachments are not its writer's words.
+    """
+    is_archive = container.lower().endswith(".zip")
+    names = ("date", "publisher", "speaker") if is_archive else ("date", "publisher")
+    return {name: given[name] for name in names if name in given}
+
+
 def as_version_of(former: Record, pending: PendingDocument, given: Given) -> PendingDocument:
     """Returns it as the former one's new version, with the details that were set for that."""
     is_same_file = former.provenance.digest == pending.provenance.digest

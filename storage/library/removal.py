@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, RowMapping, Table, delete, select, update
 
-from engine.domain.errors import FactdeskError
+from engine.domain.errors import FactdeskError, or_error
 from engine.ingest.corpus import CORPUS_SUFFIXES, without_lines
 from engine.ingest.files import File
 from storage import files
 from storage.database import renew
 from storage.history import quotes
+from storage.library import containers
 from storage.library.documents import DocumentStore, attachments_of, version_rows
 from storage.library.outcomes import counted, listed
 from storage.library.records import SOURCE_COLUMNS, content_digest, label, source_of
@@ -38,6 +39,8 @@ def remove(store: DocumentStore, ids: Collection[str], *, everywhere: bool = Fal
         standing = _deleted(connection, documents, "id", all_ids)
         versions = _deleted(connection, replaced, "version_of", all_ids)
         versions += _deleted(connection, replaced, "id", all_ids)
+        if everywhere:
+            versions += _deleted_from_other_versions(connection, standing)
         rows = [*standing, *versions]
         traces = _traces(connection, all_ids, rows)
         quoted = quotes.erase(connection, traces) if everywhere else quotes.find(connection, traces)
@@ -45,9 +48,12 @@ def remove(store: DocumentStore, ids: Collection[str], *, everywhere: bool = Fal
         if unknown := [doc_id for doc_id in ids if doc_id not in known]:
             raise FactdeskError(f'There is no document with the id "{unknown[0]}".', "missing")
         sentences = [*_summary(standing, versions)]
-        sentences += _release_files(connection, rows, everywhere=everywhere)
+        sentences += _release_files(connection, store, rows, everywhere=everywhere)
+        containers.note_removals(connection, rows)
         store.keywords.purge(connection)
         renew(connection, "removals")
+    if everywhere and (error := or_error(store.database.rewrite)):
+        sentences.append(f"Traces may remain in the file until the next erasure. {error}")
     store.database.forget_deleted()
     if checks := tuple(quoted):
         state = "Quotes were erased from" if everywhere else "Quotes remain in"
@@ -60,7 +66,7 @@ def remove_version(store: DocumentStore, doc_id: str, version: int) -> None:
     with store.database.transaction(writes=True) as connection:
         rows = version_rows(connection, doc_id, version)
         connection.execute(delete(replaced).filter_by(version_of=doc_id, version=version))
-        _release_files(connection, rows, everywhere=False)
+        _release_files(connection, store, rows, everywhere=False)
         store.keywords.purge(connection)
     store.database.forget_deleted()
 
@@ -71,6 +77,23 @@ def _deleted(
     return where_in(connection, delete(table).returning(table), table.c[column], ids)
 
 
+def _deleted_from_other_versions(
+    connection: Connection, standing: Sequence[RowMapping]
+) -> list[RowMapping]:
+    """An earlier version of a mail may have the same attachment under another number."""
+    attached = [row for row in standing if row["parent"] and _has_own_file(row)]
+    same = replaced.c.file_id.in_({row["file_id"] for row in attached}) & (replaced.c.parent != "")
+    statement = delete(replaced).where(same).returning(replaced)
+    return where_in(
+        connection, statement, replaced.c.original, {row["original"] for row in attached}
+    )
+
+
+def _has_own_file(row: RowMapping) -> bool:
+    is_line = row["part"] or _is_corpus(row["name"])
+    return bool(row["original"]) and not is_line
+
+
 def _traces(
     connection: Connection, ids: Collection[str], rows: Sequence[RowMapping]
 ) -> quotes.Traces:
@@ -79,7 +102,9 @@ def _traces(
     kept = where_in(connection, select(documents.c.picture), documents.c.picture, pictures)
     pictures -= {row["picture"] for row in kept}
     all_ids = {*ids, *(row["id"] for row in rows)}
-    return quotes.Traces(all_ids, [" ".join(row["text"].split()) for row in rows], pictures)
+    texts = [" ".join(row["text"].split()) for row in rows]
+    originals = {row["original"] for row in rows if _has_own_file(row)}
+    return quotes.Traces(all_ids, texts, pictures, originals)
 
 
 def _summary(standing: Sequence[RowMapping], versions: Sequence[RowMapping]) -> Iterator[str]:
@@ -91,7 +116,7 @@ def _summary(standing: Sequence[RowMapping], versions: Sequence[RowMapping]) -> 
 
 
 def _release_files(
-    connection: Connection, rows: Sequence[RowMapping], *, everywhere: bool
+    connection: Connection, store: DocumentStore, rows: Sequence[RowMapping], *, everywhere: bool
 ) -> list[str]:
     """Deletes the rows' files, and says which files of other documents hold their words.
 
@@ -103,33 +128,13 @@ def _release_files(
     sentences = []
     parts = [row for row in rows if row["parent"] or (row["part"] and not _is_corpus(row["name"]))]
     for file_id in dict.fromkeys(row["file_id"] for row in parts):
-        sentences += _release_container(connection, file_id, everywhere=everywhere)
+        own = [row for row in parts if row["file_id"] == file_id]
+        sentences += containers.release(connection, store, own, everywhere=everywhere)
     originals = {row["original"] for row in rows if not row["part"]} - {""}
     copies = select(*SOURCE_COLUMNS).where(documents.c.original.in_(originals))
     if labels := [label(source_of(row)) for row in connection.execute(copies).mappings()]:
         sentences.append(f"The same file is still in the library as {listed(labels)}.")
     return sentences
-
-
-def _release_container(connection: Connection, file_id: str, *, everywhere: bool) -> list[str]:
-    """A mail, or a page of several fact-checks, whose stored file holds what was removed."""
-    mails = select(documents.c.id).where(documents.c.name.ilike("%.eml"))
-    holds = {
-        table: (table.c.file_id == file_id)
-        & (table.c.original != "")
-        & ((table.c.parent == "") | table.c.id.in_(mails))
-        for table in (documents, replaced)
-    }
-    found = connection.execute(select(*SOURCE_COLUMNS).where(holds[documents])).mappings()
-    if not (labels := listed([label(source_of(row)) for row in found])):
-        return []
-    if not everywhere:
-        return [f"Its words stay inside the stored file of {labels}."]
-    for table, wanted in holds.items():
-        digests = set(connection.scalars(select(table.c.original).where(wanted)))
-        connection.execute(update(table).where(wanted).values(original=""))
-        files.release(connection, digests)
-    return [f"The stored file of {labels} held its words, and is deleted. That text stays."]
 
 
 def _is_corpus(name: str) -> bool:

@@ -2,7 +2,8 @@
 
 import logging
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import get_args
 
 from filelock import Timeout
@@ -92,6 +93,21 @@ class VectorIndex:
         with self._writer.lock():
             self._writer.rebuild()
         self._retry_at = 0.0
+
+    @contextmanager
+    def held_back(self, *, wait: bool) -> Iterator[bool]:
+        """Keeps every process from updating the index through a long run of changes.
+
+        Searches read the tables meanwhile. It gives False if other long work is under way, unless
+        it is to `wait` for that.
+        """
+        lock = self._writer.lock(timeout=-1 if wait else 1)
+        with suppress(Timeout):
+            lock.acquire()
+        try:
+            yield lock.is_locked
+        finally:
+            lock.release()
 
     def is_rebuilding(self) -> bool:
         """Says whether long work on the index is under way, here or in another process."""

@@ -7,9 +7,11 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, literal, sel
 
 from engine.domain.documents import Document
 from engine.domain.errors import FactdeskError
+from engine.ingest import formats
 from engine.ingest.files import File
 from storage import files
 from storage.database import renew
+from storage.library import words
 from storage.library.details import LABELS, Given, as_fields, details_of, inherited
 from storage.library.documents import DocumentStore, attachments_of, read_record
 from storage.library.records import (
@@ -33,23 +35,59 @@ VERSIONED = [column.name for column in documents.c if column.name in replaced.c]
 def put(store: DocumentStore, entries: Entries) -> None:
     """Stores documents in one transaction. A mail must come before its attachments."""
     with store.database.transaction(writes=True) as connection:
-        rows, kept = dict[str, dict[str, Any]](), set[str]()
-        for pending, embedded in entries:
-            provenance, row = pending.provenance, _row(pending, embedded)
-            if pending.is_version:
-                row |= _replace(connection, pending)
-            elif mail := rows.get(provenance.parent):
-                row |= {"version": mail["version"], "added_at": mail["added_at"]}
-                row |= inherited(mail, provenance.given)
-            rows[row["id"]] = row
-            if pending.data and provenance.original not in kept:
-                files.keep(connection, provenance.original, pending.data, pending.preview)
-                kept.add(provenance.original)
-        if taken := where_in(connection, select(documents.c.id), documents.c.id, rows):
-            doc_id = taken[0]["id"]
-            raise FactdeskError(f'Someone has just added "{doc_id}": add it again.', "stale")
-        connection.execute(insert(documents), list(rows.values()))
-        _put_passages(connection, store, [embedded for _, embedded in entries])
+        put_within(connection, store, entries)
+
+
+def put_within(connection: Connection, store: DocumentStore, entries: Entries) -> None:
+    """Stores documents within the caller's transaction. An attachment follows its mail."""
+    rows, kept = dict[str, dict[str, Any]](), set[str]()
+    for pending, embedded in entries:
+        provenance, row = pending.provenance, _row(pending, embedded)
+        if pending.is_version:
+            row |= _replace(connection, pending)
+        elif provenance.parent:
+            mail = rows.get(provenance.parent) or _stored_mail(connection, provenance.parent)
+            row |= {"version": mail["version"], "added_at": mail["added_at"]}
+            row |= inherited(mail, provenance.given)
+        rows[row["id"]] = row
+        if pending.data and provenance.original not in kept:
+            files.keep(connection, provenance.original, pending.data, pending.preview)
+            kept.add(provenance.original)
+    if taken := where_in(connection, select(documents.c.id), documents.c.id, rows):
+        doc_id = taken[0]["id"]
+        raise FactdeskError(f'Someone has just added "{doc_id}": add it again.', "stale")
+    connection.execute(insert(documents), list(rows.values()))
+    _put_passages(connection, store, [embedded for _, embedded in entries])
+
+
+def put_readings(
+    connection: Connection,
+    store: DocumentStore,
+    notes: Mapping[str, Sequence[str]],
+    changed: Entries,
+) -> None:
+    """Stores a new reading: the `notes` of documents that read as before, and the `changed`."""
+    current = update(documents).where(documents.c.id == bindparam("key"))
+    current = current.values(parser_version=formats.PARSER_VERSION)
+    if notes:
+        connection.execute(current, [{"key": key, "notes": own} for key, own in notes.items()])
+    if not changed:
+        return
+    rows = [
+        {
+            name: getattr(pending.document, name)
+            for name in (*SOURCE_FIELDS, "notes")
+            if name != "id"
+        }
+        | {"key": pending.document.id, "digest": pending.provenance.digest}
+        | _content(pending.document, embedded)
+        for pending, embedded in changed
+    ]
+    connection.execute(current, rows)
+    own = delete(passages).where(passages.c.doc_id == bindparam("key"))
+    connection.execute(own, [{"key": row["key"]} for row in rows])
+    renew(connection, "removals")
+    _put_passages(connection, store, [embedded for _, embedded in changed])
 
 
 def put_again(store: DocumentStore, entries: Entries) -> None:
@@ -83,6 +121,7 @@ def describe(
             _put_passages(connection, store, [retitled[2]])
         changes = as_fields(given) | {"given": {**record.provenance.given, **given}}
         connection.execute(update(documents).where(documents.c.id == doc_id), changes)
+        words.follow_details(connection, [doc_id])
         standing = {doc_id: {**details_of(record.source), **given}}
         for attached in attachments_of(connection, [doc_id]):
             details = inherited(standing[attached.provenance.parent], attached.provenance.given)
@@ -129,7 +168,14 @@ def link_to_file(
     with store.database.transaction(writes=True) as connection:
         files.keep(connection, file.digest, file.data)
         connection.execute(update(documents).where(documents.c.id == bindparam("linked_id")), rows)
+        words.follow_details(connection, linked)
         files.release(connection, {record.provenance.original for record, _ in linked.values()})
+
+
+def _stored_mail(connection: Connection, doc_id: str) -> dict[str, Any]:
+    mail = read_record(connection, doc_id)
+    stamps = {"version": mail.version, "added_at": stored_time(mail.added_at)}
+    return {**details_of(mail.source), **stamps}
 
 
 def _replace(connection: Connection, pending: PendingDocument) -> dict[str, Any]:

@@ -5,13 +5,14 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import Base64Bytes, BaseModel, Field
 
-from engine.domain.errors import FactdeskError
 from engine.domain.result import PassageMark, Result
 from engine.domain.verdicts import ReasonerChoice, Verdict
 from engine.ingest.files import File
 from engine.ingest.requests import CheckRequest
+from engine.language.typed_search import MarkedText
 from engine.language.written_dates import parse_date
 from storage.history.checks import Filter, Review
+from storage.history.words import excerpts_of
 from ui.api.common import BYTES, Caller, Injected, Limit, Skip, Text, gives, private_file
 from ui.services.exports import MEDIA, Format
 
@@ -70,10 +71,11 @@ class NewFlag(BaseModel, extra="forbid"):
 
 
 class Checks(BaseModel):
-    """One page of past checks, and how many match in all."""
+    """One page of checks, how many match in all, and by id where each has the query's words."""
 
     total: int
     results: list[Result]
+    excerpts: dict[str, MarkedText]
 
 
 class CheckedAgain(BaseModel):
@@ -119,7 +121,8 @@ def history(
         queue=queue,
     )
     results = services.history.search(wanted, limit, skip)
-    return Checks(total=services.history.count(wanted), results=results)
+    total = services.history.count(wanted)
+    return Checks(total=total, results=results, excerpts=excerpts_of(results, query))
 
 
 @routes.get("/checks/{check_id}")
@@ -130,7 +133,7 @@ def past_check(services: Injected, check_id: Text) -> Result:
 
 @routes.delete("/checks/{check_id}", status_code=204)
 def delete_check(services: Injected, by: Caller, check_id: Text) -> None:
-    """Delete a check with its flags and pictures. For admins."""
+    """Delete a check with its flags, pictures and files. For admins."""
     services.reviews.delete([check_id], by)
 
 
@@ -181,10 +184,8 @@ def export(services: Injected, check_id: Text, form: Format) -> Response:
 
 @routes.get("/checks/{check_id}/originals/{digest}", **gives(BYTES))
 def original(services: Injected, check_id: Text, digest: Text) -> Response:
-    """A picture of this check as it was given, with its metadata."""
-    if digest not in services.history.get(check_id).picture_digests:
-        raise FactdeskError("That check has no such picture.", "missing")
-    return private_file(services.history.picture(digest, "original"), BYTES, "attachment")
+    """A file or picture of this check as it was given, with its metadata."""
+    return private_file(services.history.original(check_id, digest), BYTES, "attachment")
 
 
 @routes.get("/pictures/{digest}", **gives("image/jpeg"))

@@ -14,6 +14,7 @@ from engine.domain.errors import FactdeskError
 from engine.domain.text import clean_text
 from engine.ingest.documents import pasted_document
 from engine.ingest.files import File
+from engine.language.typed_search import MarkedText
 from storage.library.details import Details
 from storage.library.outcomes import Added
 from ui.api.common import BYTES, Caller, Injected, Limit, Skip, Text, gives, private_file
@@ -70,10 +71,11 @@ class WholeDocument(Document):
 
 
 class Documents(BaseModel):
-    """One page of documents, and how many match in all."""
+    """One page of documents, how many match in all, and by id where each has the query's words."""
 
     total: int
     documents: list[ListedDocument]
+    excerpts: dict[str, MarkedText]
 
 
 @routes.get("/documents")
@@ -84,11 +86,12 @@ def documents(
     limit: Limit = 50,
     skip: Skip = 0,
 ) -> Documents:
-    """The library's documents, newest first."""
+    """The library's documents, newest first. `query` takes words and "quoted phrases"."""
     listings = services.documents.listings(query, collection, limit, skip)
     return Documents(
         total=services.documents.count(query, collection),
         documents=[ListedDocument(**listing.record.as_json()) for listing in listings],
+        excerpts={listing.record.id: listing.excerpt for listing in listings if listing.excerpt},
     )
 
 

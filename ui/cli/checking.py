@@ -12,7 +12,7 @@ from engine.domain.verdicts import ReasonerChoice
 from engine.ingest.files import File
 from engine.ingest.requests import CheckRequest
 from ui.cli.options import AsJson, ClaimDate, Reasoner, Speaker
-from ui.cli.program import operator, program_of, services_of
+from ui.cli.program import operator, program_of, read_library_again, services_of
 from ui.cli.terminal import plain, print_json, print_lines, result_lines, verdict_label
 from ui.services.cluster import on_cluster
 from ui.services.parallel import in_threads
@@ -49,7 +49,11 @@ def check(
     request = CheckRequest(
         claim, evidence or (), files, pictures, speaker, date, library, collection, only_earlier
     )
-    result = services.checks.check(services.checks.claim_of(request), reasoner, operator(context))
+    asked = services.checks.claim_of(request)
+    if asked.searches_library:
+        services.checks.require_checkable(asked)
+        read_library_again(context)
+    result = services.checks.check(asked, reasoner, operator(context))
     if as_json:
         print_json(result.as_json())
     else:
@@ -65,6 +69,7 @@ def batch(
 ) -> None:
     """Check a file of claims. If it is stopped, run it again and it goes on."""
     program, services = program_of(context), services_of(context)
+    read_library_again(context)
     with (
         on_cluster(program.settings, services, program.build) as cluster,
         in_threads(services.checks) as in_this_process,
@@ -89,6 +94,7 @@ def article(
     services = services_of(context)
     file = services.sources.fetch(place) if "://" in place else File.at(Path(place))
     draft = services.articles.read(file, speaker, date)
+    read_library_again(context)
     results, printed = services.articles.check(draft, operator(context)), []
     for sentence in draft.sentences:
         result = next(results)[1] if sentence.kind == "claim" else None

@@ -1,8 +1,9 @@
 """The commands that keep the library."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Context, Option
@@ -12,11 +13,12 @@ from engine.domain.errors import FactdeskError
 from engine.domain.text import clean_text
 from storage.accounts import OWNER
 from storage.library.details import Details
+from storage.library.documents import Listing
 from storage.library.outcomes import counted
 from storage.library.records import Record, label
 from ui.cli.options import AsJson
-from ui.cli.program import program_of, services_of
-from ui.cli.terminal import local_time, plain, print_json, print_lines
+from ui.cli.program import program_of, read_library_again, services_of
+from ui.cli.terminal import excerpt_line, local_time, plain, print_json, print_lines
 from ui.services.cluster import on_cluster
 
 commands = typer.Typer()
@@ -28,6 +30,7 @@ Title = Annotated[
 ]
 Date = Annotated[str | None, Option(help="When it was published, as YYYY-MM-DD.")]
 Publisher = Annotated[str | None, Option(help="Who published it.")]
+Speaker = Annotated[str | None, Option(help="Who gave it, if it is a speech.")]
 Trusted = Annotated[Trust | None, Option(case_sensitive=False, help="How far it is trusted.")]
 Collection = Annotated[str | None, Option(help="The collection that it belongs to.")]
 
@@ -41,16 +44,21 @@ def add(
     source: Publisher = None,
     trust: Trusted = None,
     collection: Collection = None,
+    speaker: Speaker = None,
     replaces: Annotated[str, Option(metavar="ID", help="It is a new version of this.")] = "",
 ) -> None:
     """Add documents and pictures to the library."""
     program, services = program_of(context), services_of(context)
-    details = Details(caption or None, date or None, source or None, trust, collection)
+    details = Details(
+        caption or None, date or None, source or None, trust, collection, speaker or None
+    )
     files, replaces = services.library.gather(paths), clean_text(replaces)
     with on_cluster(program.settings, services, program.build) as cluster:
         index = cluster.index if cluster else None
         added = services.library.add_files(files, details, program.models.report, replaces, index)
     print_lines(map(plain, added.sentences()))
+    if added.documents:
+        read_library_again(context)
     if added.problems:
         raise FactdeskError("\n".join(map(plain, added.problems)))
 
@@ -58,7 +66,7 @@ def add(
 @commands.command()
 def documents(
     context: Context,
-    query: Annotated[str, Argument(help="Words in a title, source, file name or text.")] = "",
+    query: Annotated[str, Argument(help='Words or a "phrase" in a text or its details.')] = "",
     collection: Annotated[str, Option(help="List this collection alone.")] = "",
     removed: Annotated[
         bool, Option("--removed", help="List removed documents that past checks still quote.")
@@ -70,15 +78,18 @@ def documents(
     if removed:
         quoted = services.library.still_quoted()
         rows = [asdict(document) for document in quoted]
-        lines = [f"{doc.id}: {doc.title}, in {counted(len(doc.checks), 'check')}" for doc in quoted]
+        lines = [
+            plain(f"{doc.id}: {doc.title}, in {counted(len(doc.checks), 'check')}")
+            for doc in quoted
+        ]
     else:
         listings = services.documents.listings(clean_text(query), clean_text(collection))
-        rows = [listing.record.as_json() | {"passages": listing.passages} for listing in listings]
-        lines = [f"{listing.record.id}: {_facts(listing.record)}" for listing in listings]
+        rows = [*map(_as_json, listings)]
+        lines = [line for listing in listings for line in _lines(listing)]
     if as_json:
         print_json(rows)
     else:
-        print_lines(map(plain, lines or ["No documents found."]))
+        print_lines(lines or ["No documents found."])
 
 
 @commands.command()
@@ -90,9 +101,10 @@ def edit(
     source: Publisher = None,
     trust: Trusted = None,
     collection: Collection = None,
+    speaker: Speaker = None,
 ) -> None:
     """Change what is known of documents. An empty value clears a field."""
-    details = Details(title, date, source, trust, collection)
+    details = Details(title, date, source, trust, collection, speaker)
     for doc_id in ids:
         services_of(context).library.edit(clean_text(doc_id), details)
 
@@ -156,14 +168,29 @@ def remove(
         typer.echo("To erase those too, run this again with --everywhere.")
 
 
+def _as_json(listing: Listing) -> dict[str, Any]:
+    found = {"excerpt": asdict(listing.excerpt)} if listing.excerpt else {}
+    return listing.record.as_json() | {"passages": listing.passages} | found
+
+
+def _lines(listing: Listing) -> Iterator[str]:
+    record = listing.record
+    inside = f", {listing.relation} {record.provenance.parent}" if listing.mail else ""
+    yield plain(f"{record.id}: {_facts(record)}{inside}")
+    if listing.excerpt:
+        yield excerpt_line(listing.excerpt)
+    yield from (f"    Note: {plain(note)}" for note in record.notes)
+
+
 def _facts(record: Record) -> str:
-    source, mail = record.source, record.provenance.parent
+    source = record.source
     facts = (
-        source.title or source.name,
+        source.title,
+        source.name,
+        source.speaker and f"spoken by {source.speaker}",
         source.publisher,
         source.date,
         "" if source.trust is Trust.ORDINARY else source.trust,
         source.collection,
-        mail and f"attached to {mail}",
     )
     return ", ".join(str(fact) for fact in facts if fact)

@@ -1,12 +1,14 @@
 """Puts the commands together."""
 
+from threading import Thread
 from typing import Annotated
 
 import typer
 from typer import Context, Option
 
 from ui.cli import accounts, backup, checking, library, models, review, sources
-from ui.cli.program import services_of
+from ui.cli.program import program_of, services_of
+from ui.services.background import read_library_again
 
 commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -30,7 +32,9 @@ def serve(
     """Start the desk."""
     from ui.server import serve_desk
 
-    serve_desk(services_of(context), host, port, open_browser=not no_browser)
+    services, report = services_of(context), program_of(context).models.report
+    Thread(target=read_library_again, args=[services, report], daemon=True).start()
+    serve_desk(services, host, port, open_browser=not no_browser)
 
 
 for group in (checking, library, review, models, sources, backup, accounts):

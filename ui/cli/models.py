@@ -12,7 +12,7 @@ from engine.domain.errors import FactdeskError
 from engine.domain.verdicts import ReasonerChoice
 from engine.ingest.files import File, read_json_lines
 from ui.cli.options import AsJson
-from ui.cli.program import program_of, services_of
+from ui.cli.program import program_of, read_library_again, services_of
 from ui.cli.terminal import comparison_lines, print_json, print_lines
 from ui.services.batches import read_batch
 from ui.services.parallel import in_threads
@@ -130,6 +130,7 @@ def evaluate(
         batch = read_batch(File.at(claims), claims.parent)
         if library:
             batch = replace(batch, rows=[{**row, "evidence": [], "files": []} for row in rows])
+        read_library_again(context)
         with in_threads(services.checks) as submit:
             answers = list(services.batches.run(batch, submit, reasoner, report, keep=False))
     scores = score(rows, answers)

@@ -38,6 +38,11 @@ def services_of(context: Context) -> Services:
     return program_of(context).services()
 
 
+def read_library_again(context: Context) -> None:
+    """Has improved parsers read the stored files, for a command that relies on their text."""
+    services_of(context).library.read_again(program_of(context).models.report)
+
+
 def operator(context: Context) -> Person:
     """Returns whoever runs the command. On a shared desk they go by their login's name."""
     is_shared = services_of(context).accounts.all()

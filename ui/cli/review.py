@@ -2,6 +2,7 @@
 
 import re
 import sys
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -14,9 +15,18 @@ from engine.domain.verdicts import Verdict
 from engine.language.written_dates import parse_date
 from storage.accounts import OWNER
 from storage.history.checks import Filter, Review
+from storage.history.words import excerpts_of
 from ui.cli.options import AsJson
-from ui.cli.program import operator, services_of
-from ui.cli.terminal import history_line, local_time, plain, print_json, print_lines, result_lines
+from ui.cli.program import operator, read_library_again, services_of
+from ui.cli.terminal import (
+    excerpt_line,
+    history_line,
+    local_time,
+    plain,
+    print_json,
+    print_lines,
+    result_lines,
+)
 from ui.services.exports import Format
 from ui.views.wording import decision_words
 
@@ -37,7 +47,9 @@ def _verdict(written: str) -> Verdict | None:
 @commands.command()
 def history(
     context: Context,
-    query: Annotated[str, Argument(help="Words in the claim, its speaker or its id.")] = "",
+    query: Annotated[
+        str, Argument(help='Words or a "phrase" in the claim, its speaker, note or id.')
+    ] = "",
     verdict: Annotated[str, Option(help=f"The verdict that stands: {VERDICT_NAMES}.")] = "",
     since: Annotated[str, Option(help="Checked on this day or later.")] = "",
     until: Annotated[str, Option(help="Checked on this day or earlier.")] = "",
@@ -61,10 +73,17 @@ def history(
         queue=queue,
     )
     results = services_of(context).history.search(wanted, limit or (None if as_json else 50), skip)
+    excerpts = excerpts_of(results, wanted.query)
     if as_json:
-        print_json([result.as_json() for result in results])
+        found = {check_id: {"excerpt": asdict(text)} for check_id, text in excerpts.items()}
+        print_json([result.as_json() | found.get(result.check_id, {}) for result in results])
         return
-    typer.echo("\n".join(map(history_line, results)) or "No checks found.")
+    for result in results:
+        typer.echo(history_line(result))
+        if excerpt := excerpts.get(result.check_id):
+            typer.echo(excerpt_line(excerpt))
+    if not results:
+        typer.echo("No checks found.")
     if (rest := services_of(context).history.count(wanted) - skip - len(results)) > 0:
         typer.echo(f"{rest:,} more: add --skip {skip + len(results)}.", err=True)
 
@@ -124,6 +143,7 @@ def again(
     as_json: AsJson = False,
 ) -> None:
     """Check a past claim again on today's library and model, and show what changed."""
+    read_library_again(context)
     result, changes = services_of(context).reviews.check_again(
         clean_text(check_id), operator(context), without or (), evidence, put_back or ()
     )
@@ -135,7 +155,7 @@ def again(
 
 @commands.command()
 def delete(context: Context, ids: CheckIds) -> None:
-    """Delete checks, with their flags and pictures."""
+    """Delete checks, with their flags, pictures and files."""
     services_of(context).reviews.delete([*map(clean_text, ids)], OWNER)
 
 

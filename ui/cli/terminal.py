@@ -12,6 +12,7 @@ import typer
 
 from engine.domain.result import Flag, Result
 from engine.domain.verdicts import Stance, Verdict
+from engine.language.typed_search import MarkedText
 from ui.views.wording import (
     STANCE_WORDS,
     VERDICT_MARKS,
@@ -63,6 +64,15 @@ def local_time(moment: dt.datetime) -> str:
 def plain(text: str) -> str:
     """Returns one line, without the control codes by which a document could drive a terminal."""
     return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text)
+
+
+def excerpt_line(excerpt: MarkedText) -> str:
+    """Returns a search's excerpt as an indented line, with the matching words in «marks»."""
+    pieces = (
+        typer.style(f"«{plain(piece)}»", bold=True) if is_marked else plain(piece)
+        for piece, is_marked in excerpt.pieces()
+    )
+    return "    " + "".join(pieces)
 
 
 def verdict_label(verdict: Verdict) -> str:

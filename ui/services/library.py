@@ -14,7 +14,7 @@ from engine.pictures.analyzer import PictureAnalyzer
 from storage.accounts import Person
 from storage.embedding import StoredVectors
 from storage.history.quotes import StillQuoted, still_quoted
-from storage.library import adding, removal
+from storage.library import adding, removal, rereading
 from storage.library.details import NO_DETAILS, Details, Given
 from storage.library.importing import Import
 from storage.library.outcomes import Added
@@ -73,7 +73,25 @@ class LibraryService:
 
     def bring_back(self, doc_id: str, version: int) -> None:
         """Makes a replaced version the evidence again. The present one becomes a version."""
-        adding.bring_back(self.library.store, doc_id, version, self.vectors.indexer())
+        store, index = self.library.store, self.vectors.indexer()
+        adding.bring_back(store, doc_id, version, index)
+        file_id = store.record(doc_id).provenance.file_id
+        rereading.read_again(store, OcrContext(self.analyzer), index, [file_id])
+        self.library.index.update()
+
+    def outdated(self) -> int:
+        """Returns how many documents are waiting to be read again by improved parsers."""
+        return rereading.count_outdated(self.library.store)
+
+    def read_again(self, report: Report = silent, *, wait: bool = False) -> None:
+        """Reads the outdated documents again, unless another process is at work on the index."""
+        if not self.outdated():
+            return
+        with self.library.index.held_back(wait=wait) as is_held:
+            if not is_held:
+                return
+            ocr_context = OcrContext(self.analyzer, report)
+            rereading.read_again(self.library.store, ocr_context, self.vectors.indexer())
         self.library.index.update()
 
     def remove(

@@ -68,6 +68,20 @@ def test_a_stale_save_is_refused_and_a_replaced_version_is_for_admins_to_delete(
     assert statuses == [403, 204, 404]
 
 
+def test_a_speech_is_uploaded_with_its_speaker_and_found_by_a_phrase(client):
+    reporter, speech = client("reporter"), {"file": ("speech.txt", "The café was\nsold.")}
+    reporter.post("/api/files", files=speech, params={"speaker": "Mia Voss"})
+    found = reporter.get("/api/documents", params={"query": '"cafe was sold"'}).json()
+    (listed,) = found["documents"]
+    assert (listed["speaker"], listed["notes"]) == ("Mia Voss", [])
+    assert found["excerpts"] == {listed["id"]: {"text": "The café was sold.", "marks": [[4, 17]]}}
+    edited = reporter.patch(f"/api/documents/{listed['id']}", json={"speaker": "Zoë"}).json()
+    assert edited["speaker"] == "Zoë"
+    check_id = reporter.post("/api/checks", json=RAIN | {"speaker": "Zoë"}).json()["check_id"]
+    excerpts = reporter.get("/api/checks", params={"query": "zoe"}).json()["excerpts"]
+    assert excerpts == {check_id: {"text": "Zoë", "marks": [[0, 3]]}}
+
+
 def test_a_stranger_gets_nothing_and_no_route_serves_a_path(client, shared):
     picture, reporter = saved(post()), client("reporter")
     given = {"name": "p.png", "data": base64.b64encode(picture.data).decode()}

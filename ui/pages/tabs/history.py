@@ -6,10 +6,13 @@ from typing import Any
 import gradio as gr
 
 from engine.domain.errors import FactdeskError
+from engine.domain.result import Result
 from engine.domain.text import clean_text
 from engine.domain.verdicts import Verdict
+from engine.language.typed_search import MarkedText, marked, terms_of
 from engine.language.written_dates import parse_date
 from storage.history.checks import Filter, Review
+from storage.history.words import excerpt_of
 from ui.pages.panel import (
     BRING_INTO_VIEW,
     after,
@@ -38,7 +41,10 @@ def history_tab(services: Services, page: gr.Blocks, tabs: gr.Tabs, tab: gr.Tab)
     """Builds the tab, which lists past checks and opens the one that is chosen or linked to."""
     left, right = columns()
     with left:
-        query = text_box(label="Search past checks", placeholder="Words in a claim, or a speaker")
+        query = text_box(
+            label="Search past checks",
+            placeholder='Words or a "phrase" in a claim or note, or a speaker',
+        )
         order = gr.Radio(ORDERS, value="newest", label="Order", show_label=False)
         with gr.Accordion("Filters", open=False):
             with gr.Row():
@@ -69,7 +75,8 @@ def history_tab(services: Services, page: gr.Blocks, tabs: gr.Tabs, tab: gr.Tab)
             return problem(error)
         total, rows = services.history.count(wanted), partial(services.history.search, wanted)
         page_number = form.get(shown_page, 0)
-        return paged("history", page_number, total, rows, is_filtered=wanted != Filter())
+        values = {"is_filtered": wanted != Filter(), "found": partial(_found, wanted.query)}
+        return paged("history", page_number, total, rows, **values)
 
     def first_page(form: dict[Any, Any]) -> tuple[str, int]:
         return listing(form), 0
@@ -92,3 +99,8 @@ def history_tab(services: Services, page: gr.Blocks, tabs: gr.Tabs, tab: gr.Tab)
         after(done, listing, filters | {shown_page}, checks)
     chosen = listen([checks.click], act, filters, [checks, opened.view, shown_page])
     chosen.then(None, js=BRING_INTO_VIEW % "past-result")
+
+
+def _found(query: str, result: Result, shown: str) -> tuple[MarkedText, MarkedText]:
+    """The claim as its row shows it, and an excerpt of the matching words that are not in that."""
+    return marked(shown, terms_of(query)), excerpt_of(result, query, shown)

@@ -53,7 +53,7 @@ def library_tab(services: Services, tab: gr.Tab) -> None:
         # The browser keeps which document is replaced, since a gr.State ends with the server.
         replacing, replaces = panel(name="replacing"), text_box(visible=False)
         files = gr.File(
-            label="PDF, Word, web, e-mail, subtitle, sheet, text or picture files",
+            label="Documents, sheets, slides, web pages, e-mail, subtitles, pictures or a ZIP",
             file_count="multiple",
             elem_id="uploads",
             elem_classes=["takes-pastes", "low"],
@@ -66,14 +66,16 @@ def library_tab(services: Services, tab: gr.Tab) -> None:
         with gr.Row():
             source = text_box(label="Source", placeholder="Optional", min_width=120)
             date = date_box("Published on")
-        group = text_box(label="Collection", placeholder="Optional")
+        with gr.Row():
+            speaker = text_box(label="Speaker, if a speech", placeholder="Optional", min_width=120)
+            group = text_box(label="Collection", placeholder="Optional", min_width=120)
         trust = gr.Radio(TRUST, value=Trust.ORDINARY.value, label="Trust")
         button = gr.Button("Add to the library", variant="primary")
         outcome = panel(name="added")
     with right:
         with gr.Row():
             query = text_box(
-                label="Search the library", placeholder="Words in a title or text", scale=2
+                label="Search the library", placeholder='Words, or a "phrase"', scale=2
             )
             within = collections(services, "", value="", label="In", min_width=120)
         documents = panel(name="documents")
@@ -103,6 +105,7 @@ def library_tab(services: Services, tab: gr.Tab) -> None:
             report, version_of = reporting(show), form[replaces]
             report("Adding to the library", 0, 1)
             boxes = {"title": title, "date": date, "publisher": source, "collection": group}
+            boxes["speaker"] = speaker
             typed = {name: form[box].strip() or None for name, box in boxes.items()}
             trusted = Trust(form[trust]) if form[trust] != Trust.ORDINARY else None
             details = Details(**typed, trust=trusted)
@@ -127,7 +130,8 @@ def library_tab(services: Services, tab: gr.Tab) -> None:
             yield [html, *(emptied.values() if is_added else [gr.skip()] * len(emptied))]
 
     emptied: dict[Any, object] = {files: None, folder: None, trust: Trust.ORDINARY.value}
-    emptied |= dict.fromkeys((address, text, title, source, date, group, replacing, replaces), "")
+    emptied |= dict.fromkeys((address, text, title, source, date, speaker, group), "")
+    emptied |= {replacing: "", replaces: ""}
     adding = listen([button.click], add, set(emptied) - {replacing}, [outcome, *emptied])
     acting = listen([documents.click], act, [query, within], [documents, replacing, replaces])
     listen([replacing.click], lambda: ("", ""), None, [replacing, replaces])
@@ -152,6 +156,7 @@ def _listing(
     rows = partial(services.documents.listings, words, collection)
     total = services.documents.count(words, collection)
     values = {"query": words or collection, "person": by, "reply": reply, "seen": _seen}
+    values["outdated"] = services.library.outdated()
     return paged("library", page, total, rows, **values)
 
 
