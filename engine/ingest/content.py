@@ -11,7 +11,7 @@ from engine.domain.progress import Report, silent
 from engine.domain.text import clean_text
 from engine.ingest.files import File
 from engine.language.fact_checks import names_a_fact_check, rating_in
-from engine.language.layout_words import UNFINISHED, ends_sentence
+from engine.language.layout_words import UNFINISHED, can_end_paragraph
 from engine.language.titles import is_author, is_section_name, is_title
 from engine.language.written_dates import OPENING_LINES, dateline
 from engine.pictures.analyzer import PictureAnalyzer
@@ -94,6 +94,6 @@ def opening_title(blocks: Sequence[Block]) -> str:
             lines = 2 if UNFINISHED.search(block.text) else 1
             title = " ".join(text_of(blocks[place : place + lines]).split())
             return title if is_title(title) and not is_section_name(title) else ""
-        if block.table or ends_sentence(block.text):
+        if block.table or can_end_paragraph(block.text):
             break
     return ""

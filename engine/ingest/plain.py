@@ -10,7 +10,7 @@ from engine.ingest.markup.blocks import blocks_of
 from engine.ingest.markup.markdown import markdown_html
 from engine.ingest.markup.plain_text import text_items
 from engine.language.fact_checks import names_a_fact_check
-from engine.language.layout_words import ends_sentence
+from engine.language.layout_words import can_end_paragraph
 from engine.language.titles import is_section_name, is_title
 from engine.language.written_dates import dateline, parse_date
 
@@ -54,6 +54,6 @@ def text_blocks(text: str) -> list[Block]:
 def _is_headline(first: Block, second: Block) -> bool:
     """An opening heading is the title, and so is a line above the dateline."""
     is_dated = len(second.text) < LONGEST_DATELINE and dateline(second.text) is not None
-    is_line = "\n" not in first.text and not ends_sentence(first.text) and not first.caveat
+    is_line = "\n" not in first.text and not can_end_paragraph(first.text) and not first.caveat
     is_name = is_title(first.text) and not is_section_name(first.text)
     return is_name and (first.level == 1 or (is_line and is_dated))

@@ -9,6 +9,12 @@ _ANSWERS = (
     r"|not sure|not known|do(?:n['’]t| not) know|maybe|partly|partially|pass|fail|(?:not )?met"
 )
 ANSWER = re.compile(rf"(?:{_ANSWERS})(?:[.,;]|[,:]? ?[(–—-].*|, .*)?", re.I)
+YES_OR_NO = re.compile(r"(?:yes|no|y|n)(?:[.,;]|[,:]? ?[(–—-].*|, .*)?", re.I)
+NOT_A_YES = re.compile(
+    r"(?:no|n|n/?a|none|never|false|untrue|incorrect|(?:strongly )?disagree|unknown|unsure|maybe"
+    r"|partly|partially|fail|denied|rejected|(?:\w+ ){0,2}?(?:not|\w+n['’]t))\b",
+    re.I,
+)
 ANSWER_AT_END = re.compile(rf"(?<!\S)(?:{_ANSWERS})$", re.I)
 ANSWER_THEN_QUESTION = re.compile(rf"((?i:{_ANSWERS}))[.;]? ([A-Z0-9].*)")
 
@@ -35,7 +41,7 @@ _ABBREVIATION = re.compile(
 )
 
 
-def ends_sentence(line: str) -> bool:
-    """Whether the line stops where a sentence can. "Mr." and an initial do not end one."""
+def can_end_paragraph(line: str) -> bool:
+    """Whether the line stops at a full stop, a colon or a dash, and not at "Mr." or an initial."""
     end = line.rstrip()[-20:]
     return bool(_SENTENCE_END.search(end)) and not _ABBREVIATION.search(end)

@@ -11,7 +11,7 @@ from engine.ingest.markup.flow import FlowTable, Item, Paragraph, paragraphs_in
 from engine.ingest.markup.grids import grid_of, is_layout, located, row_items
 from engine.ingest.markup.tick_boxes import has_radio_buttons, with_options, with_plain_boxes
 from engine.ingest.tables.blocks import TITLE_LEVEL, grid_blocks
-from engine.language.layout_words import TABLE_CAPTION, TABLE_NOTE, ends_sentence
+from engine.language.layout_words import TABLE_CAPTION, TABLE_NOTE, can_end_paragraph
 
 LONGEST_HEADING, LONGEST_BOLD_HEADING, LONGEST_CAPTION = 300, 90, 400
 SHORTEST_FULL_LINE, MOST_NOTES = 45, 8
@@ -112,7 +112,7 @@ def _continues(line: Paragraph, following: Paragraph) -> bool:
         and not (line.caveat or following.caveat)
         and (word.isalpha() and word.islower())
         and len(line.text) >= SHORTEST_FULL_LINE
-        and not (ends_sentence(line.text) or line.text.endswith(";"))
+        and not (can_end_paragraph(line.text) or line.text.endswith(";"))
     )
 
 

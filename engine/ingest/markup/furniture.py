@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.ingest.markup.html_tree import Element
 from engine.language import page_parts as parts
-from engine.language.layout_words import ends_sentence
+from engine.language.layout_words import can_end_paragraph
 
 COMMENT_TYPE = re.compile(r"schema\.org/(?:User)?Comments?$", re.I)
 NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -67,7 +67,7 @@ def remove_furniture(body: Element) -> None:
         elif has_prose and element.level and _heads_comments(element):
             _empty_section(element, page)
         has_prose |= not element.level and any(
-            isinstance(child, str) and ends_sentence(child) for child in element.children
+            isinstance(child, str) and can_end_paragraph(child) for child in element.children
         )
     # Measured again, as comments can outweigh the story.
     page = _Page(body)

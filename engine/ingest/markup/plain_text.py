@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from engine.ingest.markup.flow import RULE, FlowCell, FlowTable, Item, Paragraph
 from engine.ingest.markup.printed_pages import printed_lines
 from engine.ingest.markup.tick_boxes import BOX, with_plain_boxes
-from engine.language.layout_words import LINE_LABEL, LIST_MARK, UNFINISHED, ends_sentence
+from engine.language.layout_words import LINE_LABEL, LIST_MARK, UNFINISHED, can_end_paragraph
 
 UNREAD_COLUMNS = "it stands in columns that could not be read as a table"
 NARROWEST, WIDEST, FULL_SHARE = 30, 135, 0.8
@@ -77,7 +77,7 @@ def _chunks(lines: Sequence[str], wrapping: Wrapping) -> list[list[str]]:
     is_double_spaced = len(runs) > 0.9 * sum(map(len, runs))
     chunks = runs[:1]
     for above, run in pairwise(runs):
-        is_cut = wrapping.is_full(above[-1], run[0]) and not ends_sentence(above[-1])
+        is_cut = wrapping.is_full(above[-1], run[0]) and not can_end_paragraph(above[-1])
         if is_cut and (is_double_spaced or run[0].lstrip()[0].islower()):
             chunks[-1] += run
         else:
@@ -129,7 +129,7 @@ def _is_in_columns(line: str) -> bool:
 def _paragraphs(lines: Sequence[str], wrapping: Wrapping) -> Iterator[Paragraph]:
     if len(lines) > 1 and UNDERLINE.fullmatch(under := lines[1].strip()):
         title = _squeezed(lines[0])
-        if abs(len(title) - len(under)) <= len(title) / 2 and not ends_sentence(title):
+        if abs(len(title) - len(under)) <= len(title) / 2 and not can_end_paragraph(title):
             yield Paragraph(title, "heading", 1 if under[0] == "=" else 2)
             lines = lines[2:]
     for is_rule, run in groupby(lines, key=lambda line: bool(RULE.fullmatch(line))):
@@ -148,7 +148,7 @@ def _paragraphs(lines: Sequence[str], wrapping: Wrapping) -> Iterator[Paragraph]
 
 def _gap(above: str, line: str, wrapping: Wrapping) -> str | None:
     """What stands between two lines of one paragraph, or None if a new one starts."""
-    text, has_ended = line.lstrip(), ends_sentence(above)
+    text, has_ended = line.lstrip(), can_end_paragraph(above)
     is_full = wrapping.is_full(above, line) and not BOX.match(with_plain_boxes(text))
     joint = "" if JOINING_END.search(above[-3:]) else " "
     is_cut = is_full and not has_ended and not above.endswith(";")
@@ -178,6 +178,8 @@ def _paragraph(text: str, indent: int) -> Paragraph:
         and not BOX.search(text)
         and indent >= CENTRED_INDENT
     )
-    if is_title and not (ends_sentence(text) or LINE_LABEL.match(text) or UNFINISHED.search(text)):
+    if is_title and not (
+        can_end_paragraph(text) or LINE_LABEL.match(text) or UNFINISHED.search(text)
+    ):
         return Paragraph(text.replace("\n", " "), "heading", 2)
     return Paragraph(text, "list_item" if NUMBERED.match(text) else "paragraph")

@@ -6,9 +6,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.ingest.markup.flow import Item, Paragraph
-from engine.language.layout_words import ANSWER, ANSWER_AT_END, ANSWER_THEN_QUESTION, ends_sentence
+from engine.language.layout_words import (
+    ANSWER,
+    ANSWER_AT_END,
+    ANSWER_THEN_QUESTION,
+    NOT_A_YES,
+    YES_OR_NO,
+    can_end_paragraph,
+)
 
 UNTICKED = "its box is not ticked"
+NOT_AFFIRMED = "the box that is ticked for it does not say yes"
 LONGEST_QUESTION, SHORT_LABEL_WORDS = 800, 6
 
 BOX = re.compile("([☐☒])\ufe0f?")
@@ -112,10 +120,20 @@ def with_options(items: Sequence[Item]) -> list[Item]:
         elif not are_short:
             asked = ""
         for question, mark, label in options:
-            text = " ".join(filter(None, (question or asked, mark, label)))
-            caveat = item.caveat or (UNTICKED if mark == "☐" else "")
+            option = Option(question or asked, mark, label)
+            text, caveat = " ".join(filter(None, option)), item.caveat or _caveat(option)
             done.append(Paragraph(text, "form_field", caveat=caveat))
     return done
+
+
+def _caveat(option: Option) -> str:
+    """The models read a question with its "No" rightly, but take a statement with one as true."""
+    if option.mark == "☐":
+        return UNTICKED
+    is_clear = "?" in option.question and YES_OR_NO.fullmatch(option.label)
+    return (
+        NOT_AFFIRMED if option.question and NOT_A_YES.match(option.label) and not is_clear else ""
+    )
 
 
 def _is_short(label: str) -> bool:
@@ -135,7 +153,7 @@ def _unwrapped(text: str) -> list[str]:
     """The lines, with the rest of a label that ran on kept beside its box."""
     lines, above = list[list[str]](), ""
     for line in text.split("\n"):
-        is_open = not (_is_short(BOX.split(above)[-1]) or ends_sentence(above))
+        is_open = not (_is_short(BOX.split(above)[-1]) or can_end_paragraph(above))
         if lines and not BOX.search(line) and (line[:1].islower() or is_open):
             lines[-1].append(line)
         else:

@@ -150,7 +150,7 @@ def test_a_form_gives_its_values_and_its_ticked_boxes():
         """<form><div><label for="n">Name</label></div><input id="n" value="Ada Renwick">
         <p><label>Ward: <select><option>East<option selected>West</select></label>
         <p><input placeholder="Jo Bloggs"><input type="hidden" value="X">
-        <fieldset><legend>Holds shares</legend><label>Yes <input type="radio"></label>
+        <fieldset><legend>Holds shares?</legend><label>Yes <input type="radio"></label>
         <input type="radio" id="no" checked hidden><label for="no">No</label></fieldset>
         <p><input type="checkbox"> She owns a boat.<br><input type="checkbox" checked> She rents.
         <div><input type="checkbox"><p>She is a director.</p></div></form>"""
@@ -158,11 +158,11 @@ def test_a_form_gives_its_values_and_its_ticked_boxes():
     assert asserted(document) == [
         "Name: Ada Renwick",
         "Ward: West",
-        "Holds shares ☒ No",
+        "Holds shares? ☒ No",
         "☒ She rents.",
     ]
     assert set_aside(document) == [
-        "Holds shares ☐ Yes",
+        "Holds shares? ☐ Yes",
         "☐ She owns a boat.",
         "☐ She is a director.",
     ]

@@ -33,6 +33,13 @@ def test_a_statement_that_nobody_answered_asserts_nothing():
     assert asserted(read("a.txt", "She holds shares.\n\n☐ Yes ☐ No")) == []
 
 
+@pytest.mark.parametrize("answer", ["No", "N/A", "False", "Does not apply"])
+@pytest.mark.parametrize("statement", ["She holds shares.", "Holds shares:"])
+def test_a_statement_is_asserted_only_by_a_yes(statement, answer):
+    assert asserted(read("a.txt", f"{statement} ☐ Yes ☒ {answer}")) == []
+    assert asserted(read("a.txt", f"{statement} ☒ Yes ☐ {answer}")) == [f"{statement} ☒ Yes"]
+
+
 def test_two_questions_on_a_line_keep_their_own_answers():
     document = read("a.txt", "Shares? ☐ Yes ☒ No Land? ☒ Yes ☐ No")
     assert asserted(document) == ["Shares? ☒ No", "Land? ☒ Yes"]
@@ -56,10 +63,10 @@ def test_marks_that_are_not_boxes_stay(text):
     [
         ([("☐", "She sails."), ("☒", "She rents.")], ["☒ She rents."], ["☐ She sails."]),
         ([("She sails.", "☐"), ("She rents.", "☒")], ["☒ She rents."], ["☐ She sails."]),
-        ([("Sails", "☐ Yes", "☒ No")], ["Sails ☒ No"], ["Sails ☐ Yes"]),
-        ([("", "Yes", "No"), ("Sails", "☐", "☒")], ["Sails ☒ No"], ["Sails ☐ Yes"]),
-        ([("", "Yes", "No"), ("Sails", "", "☒")], ["Sails ☒ No"], []),
-        ([("Name", "Ada"), ("Sails", "☐")], [], ["☐ Sails"]),
+        ([("Sails?", "☐ Yes", "☒ No")], ["Sails? ☒ No"], ["Sails? ☐ Yes"]),
+        ([("", "Yes", "No"), ("Sails?", "☐", "☒")], ["Sails? ☒ No"], ["Sails? ☐ Yes"]),
+        ([("", "Yes", "No"), ("Sails?", "", "☒")], ["Sails? ☒ No"], []),
+        ([("Name", "Ada"), ("Sails?", "☐")], [], ["☐ Sails?"]),
     ],
 )
 def test_boxes_in_cells(rows, ticked, unticked):
