@@ -2,6 +2,7 @@
 
 import datetime as dt
 import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ SCALE_FACTORS = {
     "": 1.0, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7, "billion": 1e9,
     "lakh crore": 1e12, "trillion": 1e12,
 }  # fmt: skip
+INDIAN_SCALES = ("lakh", "crore", "lakh crore")
 
 
 def is_currency(unit: str) -> bool:
@@ -50,13 +52,22 @@ class Cell:
         figure = self.plain or self.text
         if not (self.unit or self.scale):
             return figure + self.mark
-        if self.unit == "%":
-            return f"{figure}%{self.mark}"
-        if not is_currency(self.unit):
-            return " ".join(filter(None, (figure, self.scale, self.unit))) + self.mark
-        digits = figure.lstrip("-+<>≤≥~")
-        sign, gap = figure.removesuffix(digits), " " if self.unit.isalpha() else ""
-        return f"{sign}{self.unit}{gap}{digits} {self.scale}".rstrip() + self.mark
+        if self.scale in INDIAN_SCALES and (amount := self.amount) is not None:
+            # The models take a crore for a million.
+            scale = "billion" if abs(amount) >= 1e9 else "million" if abs(amount) >= 1e6 else ""
+            converted = _with_unit(f"{amount / SCALE_FACTORS[scale]:,.12g}", scale, self.unit)
+            return f"{converted} ({figure} {self.scale}){self.mark}"
+        return _with_unit(figure, self.scale, self.unit) + self.mark
+
+
+def _with_unit(figure: str, scale: str, unit: str) -> str:
+    if unit == "%":
+        return f"{figure}%"
+    if not is_currency(unit):
+        return " ".join(filter(None, (figure, scale, unit)))
+    digits = figure.lstrip("-+<>≤≥~")
+    sign, gap = figure.removesuffix(digits), " " if unit.isalpha() else ""
+    return f"{sign}{unit}{gap}{digits} {scale}".rstrip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +109,7 @@ class Table:
         names = [f"{' '.join(header)}: " if any(header) else "" for header in self.headers]
         names += [""] * (width - len(names))
         context = [*filter(None, (self.sheet and f"Sheet: {self.sheet}", self.name))]
+        groups = _column_groups(self.headers, self.label_columns)
         for row in self.rows:
             said = [
                 name + str(cell) if cell.text else ""
@@ -105,8 +117,29 @@ class Table:
             ]
             opening = "".join(f"{words}; " for words in (*context, *row.sections))
             opening += f"{row.label}: " if row.label and any(said) else row.label
-            for text in _in_short_runs(said, self.label_columns):
-                yield Line(opening + text, row.location, BLOCK_GAP)
+            values = ([said[column] for column in group] for group in groups)
+            pieces = [said[: self.label_columns] + cells for cells in values if any(cells)]
+            for cells in pieces or [said]:
+                for text in _in_short_runs(cells, self.label_columns):
+                    yield Line(opening + text, row.location, BLOCK_GAP)
+
+
+def _column_groups(headers: Sequence[tuple[str, ...]], first: int) -> list[list[int]]:
+    """The columns under each spanning header, where the same headers come under several.
+
+    Read together, "2023 Adult" and "2024 Adult" are taken for each other.
+    """
+    paths = dict(enumerate(headers[first:], first))
+    while any(len(path) > 1 for path in paths.values()):
+        spans = Counter(path[:-1] for path in paths.values() if len(path) > 1)
+        if max(spans.values()) > 1:
+            names = Counter(path[-1:] for path in paths.values())
+            groups = defaultdict[tuple[str, ...], list[int]](list)
+            for column, path in paths.items():
+                groups[path[:-1] if spans[path[:-1]] > 1 else ()].append(column)
+            return list(groups.values()) if max(names.values()) > 1 else []
+        paths = {column: path[:-1] or path for column, path in paths.items()}  # Less a unit row.
+    return []
 
 
 def _in_short_runs(cells: Sequence[str], label_columns: int) -> Iterator[str]:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
+from itertools import takewhile
 
 from engine.domain.blocks import Block
 from engine.domain.errors import FactdeskError
@@ -15,7 +16,7 @@ from engine.ingest.tables.blocks import column_letters, read_grid
 from engine.ingest.tables.grid import BLANK, GridCell, GridRow
 from engine.ingest.workbooks.tabs import Style, Tab, require_within_limit, text_cell
 from engine.language.measures import is_only_measure
-from engine.language.table_words import UNNAMED_SHEET
+from engine.language.table_words import NUMBERED_TITLE, UNNAMED_SHEET
 
 SHEET_SUFFIXES = (*CSV_SUFFIXES, *EXCEL_SUFFIXES, ".xls", ".ods")
 # Web sites give the name .xls to whatever Excel will open.
@@ -34,7 +35,7 @@ def read_tables(file: File, ocr_context: OcrContext) -> Content:
         )
     if WEB_PAGE.match(opening):
         return read_page(file, ocr_context)
-    grid, cell = read_csv(file), cache(lambda text: text_cell(text, Style()))
+    grid, cell = read_csv(file), cache(partial(text_cell, style=Style()))
     rows = [[] if row and CODE_FENCE.fullmatch(row[0]) else [*map(cell, row)] for row in grid.rows]
     return _content(file, [Tab("", rows)], may_be_continental=grid.separator == ";")
 
@@ -121,6 +122,10 @@ def _left_out(tab: Tab, file_name: str) -> Iterator[str]:
 def _title(blocks: Sequence[Block]) -> str:
     """The title above a file's only table. That of one among several is not the file's."""
     tables = [block.table for block in blocks if block.table]
-    if not tables or blocks[0].kind != "heading" or is_only_measure(blocks[0].text):
-        return ""
-    return blocks[0].text if all(blocks[0].text in table.caption for table in tables) else ""
+    titles = [
+        block.text
+        for block in takewhile(lambda block: not block.table, blocks if tables else ())
+        if block.kind == "heading" and not is_only_measure(block.text)
+    ]
+    title = next(filter(NUMBERED_TITLE.match, titles), titles[0] if titles else "")
+    return title if all(title in table.caption for table in tables) else ""

@@ -24,7 +24,7 @@ SCALE_WORDS = r"lakh crore|thousand|million|billion|trillion|lakh|lac|crore|bn|b
 SCALE_NAMES = {
     "k": "thousand", "lac": "lakh", "m": "million", "mm": "million", "mn": "million",
     "mln": "million", "cr": "crore", "b": "billion", "bn": "billion", "bln": "billion",
-    "tn": "trillion",
+    "tn": "trillion", "mil": "million", "bil": "billion",
 }  # fmt: skip
 OTHER_UNITS = [name for name, (kind, _) in UNITS.items() if kind != "share" and name != "m"]
 OTHER_UNITS += ["kwh", "mwh", "gwh", "twh", "tons", "barrels", "sq mi", "sq ft", "m²"]
@@ -45,7 +45,7 @@ _AMOUNT = re.compile(
     re.I,
 )
 _SCALE = re.compile(
-    rf"(?:{CURRENCY})[ '’]?(?P<letter>mm|[kmb])\b"
+    rf"(?:{CURRENCY})[ '’]?(?P<letter>mm|[mb]il|[kmb])\b"
     rf"|(?:^|(?<=[(\[ ]))(?P<before>[kmb]) ?(?:{CURRENCY})"
     rf"|(?:[(\[]|\bin |(?:{CURRENCY}) ?)(?P<led>{SCALE_WORDS})s?\b(?!-)"
     rf"|\b(?P<word>{SCALE_WORDS})s?(?= ?(?:$|[)\],;:(]|of\b|{CURRENCY}|{CURRENCY_WORDS}"

@@ -5,7 +5,7 @@ import re
 from engine.domain.superscripts import RAISED
 
 YEAR = r"(?:1[5-9]|20)\d\d|2100"
-MARK = rf"[{RAISED}*†‡§#]+|\[(?:note )?\w{{1,2}}\]|\((?:\d|[a-z])\)"
+MARK = rf"[{RAISED}*†‡§#]+|\[(?:note )?\w{{1,2}}\]|\([\da-fpr]\)"
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
@@ -46,6 +46,7 @@ ABOUT_THE_FILE = re.compile(
     r"(?: date| on| by)?|base period|.*:",
     re.I,
 )
+NUMBERED_TITLE = re.compile(r"(?:table|figure|exhibit|annex|appendix) [A-Z]{0,3}[-.]?\d", re.I)
 CONTINUED = re.compile(r"\b(?:continued|cont'?d|cont\.)", re.I)
 # The labels down the side of a profile or an infobox.
 ATTRIBUTE = re.compile(

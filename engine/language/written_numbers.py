@@ -25,10 +25,11 @@ FIGURE = re.compile(
     (?P<outer>[-+(]{{0,2}})\ ?(?P<currency>{CURRENCY})?\ ?(?P<inner>[-+(]?)\ ?
     (?P<digits>\.?[0-9](?:[0-9.,'\ ]*[0-9])?)(?P<exponent>e[-+][0-9]{{1,3}})?\ ?(?P<close>\)?)\ ?
     (?:(?P<scale>(?:{SCALE_WORDS})s?|k|(?(currency)[mb]|(?-i:m)))\b\.?)?\ ?
-    (?:(?P<percent>%|per\ ?cent)|(?P<last_currency>{CURRENCY})|(?P<unit>(?!(?-i:G)){UNIT_WORDS}))?
+    (?:(?P<percent>%|per\ ?cent)|(?P<last_currency>{CURRENCY})|(?P<unit>(?!(?-i:G)\b)(?:{UNIT_WORDS})))?
     \ ?(?P<end>[-)]?)(?P<mark>(?:\ ?(?:{MARK.replace(" ", "[ ]").replace("#", "")}|!))*|\ [per])""",
     re.I | re.X,
 )
+PLAIN_DECIMAL = re.compile(r"[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,})")
 ONE_SPELLING = str.maketrans("−–‐‑’", "----'")
 
 
@@ -52,6 +53,8 @@ def written_number(text: str) -> WrittenNumber | None:
         return None
     if text.isascii() and text.isdigit():
         return WrittenNumber(text, text)
+    if PLAIN_DECIMAL.fullmatch(text):
+        return WrittenNumber(text, "")
     if not (found := FIGURE.fullmatch(text.translate(ONE_SPELLING))):
         return None
     digits, marks = found["digits"], (found["first_mark"] or "").strip() + found["mark"]
@@ -72,5 +75,5 @@ def written_number(text: str) -> WrittenNumber | None:
         (found["bound"] or "") + next(signs, ""),
         "%" if found["percent"] else unit,
         scale if scale == "m" and not currency else scale_named(scale),
-        marks,
+        f" {marks}" if marks[:1].isalpha() or marks.startswith(("[", "(")) else marks,
     )

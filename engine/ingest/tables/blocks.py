@@ -105,7 +105,7 @@ def _table(
     span = _span([*part.header, *part.body])
     header, body = without_spacers(part.header, part.body)
     headers, measures = column_headers(header)
-    label_columns = count_labels(body)
+    label_columns = count_labels(body, headers)
     if all(row.is_lone for row in body):
         placed = [PlacedRow(row) for row in body]
     else:

@@ -16,8 +16,9 @@ from engine.language.measures import PERCENTS, Measure, header_measure
 from engine.language.table_words import CODE_HEADER, YEAR, YEAR_HEADER, without_marks
 from engine.language.written_numbers import WrittenNumber, written_number
 
-Role = Literal["figures", "years", "codes", "mixed"]
+Role = Literal["figures", "years", "dates", "codes", "mixed"]
 A_YEAR, RECENT_YEAR = re.compile(YEAR), re.compile(r"19\d\d|20[0-3]\d")
+COMPACT_DATE = re.compile(r"(1[89]\d\d|20\d\d)(0[1-9]|1[0-2])([0-3]\d)")
 LEADING_ZERO = re.compile(r"0\d+")
 HAS_DIGIT = re.compile(r"\d")
 LONGEST_QUANTITY = 15
@@ -64,6 +65,9 @@ class ColumnReader:
         text = cell.text
         if isinstance(cell.value, dt.date):
             return Cell(text, cell.value)
+        if role == "dates" and (found := COMPACT_DATE.fullmatch(text)):
+            date = cell_date("-".join(found.groups()), None)
+            return Cell(text, date, plain=str(date or ""))
         number = self.numbers.get(text) if cell.value is None else written_number(text)
         if number is None:
             if cell.value is None:
@@ -76,7 +80,7 @@ class ColumnReader:
             return Cell(text, year=int(text[:4]))
         if role == "mixed" and not any(measure) and RECENT_YEAR.fullmatch(text):
             return Cell(text)  # A year or a count.
-        digits = self._digits(cell, number)
+        digits = self._digits(cell, number, is_measured=any(measure))
         return self._figure(cell, number, digits, measure) if digits else Cell(text)
 
     def _dated(self, text: str) -> Cell:
@@ -89,10 +93,11 @@ class ColumnReader:
         is_plain = text == str(date) or re.search(r"[a-z]\W.*\d{4}$", text, re.I)
         return Cell(text, date, plain="" if is_plain else str(date))
 
-    def _digits(self, cell: GridCell, number: WrittenNumber) -> str:
+    def _digits(self, cell: GridCell, number: WrittenNumber, *, is_measured: bool) -> str:
         english, continental = number.english, number.continental
         if not english:
-            return "" if self.decimal_mark == "listed" and cell.value is None else continental
+            is_list = self.decimal_mark == "listed" and cell.value is None and not is_measured
+            return "" if is_list else continental
         if not continental or english == continental:
             return english
         if isinstance(value := cell.value, float):
@@ -130,6 +135,8 @@ def _role(figures: Sequence[str], count: int, header: str, is_first: bool) -> Ro
         are_recent = count > 3 and all(map(RECENT_YEAR.fullmatch, figures))
         if is_first or are_recent or YEAR_HEADER.search(header):
             return "years"
+    if (is_first or YEAR_HEADER.search(header)) and all(map(COMPACT_DATE.fullmatch, figures)):
+        return "dates"
     if not is_measured and all(map(str.isdecimal, figures)):
         lengths = {len(text) for text in figures}
         is_serial = is_first and len(lengths) == 1 and min(lengths) > 3

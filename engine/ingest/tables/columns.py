@@ -8,7 +8,7 @@ from engine.ingest.tables.grid import BLANK, GridCell
 from engine.ingest.tables.headers import is_numbering
 from engine.ingest.tables.rows import SAMPLED_ROWS, TidyRow, kind_of
 from engine.language.measures import header_measure, is_only_measure
-from engine.language.table_words import BARE_TOTAL, PERIOD_LEAD
+from engine.language.table_words import BARE_TOTAL, PERIOD_LEAD, YEAR_HEADER
 
 Headers = list[tuple[str, ...]]
 
@@ -55,7 +55,8 @@ def column_headers(header: Sequence[TidyRow]) -> tuple[Headers, list[str]]:
         edges |= {column for column in range(1, width) if tier[column] != tier[column - 1]}
     headers = [tuple(dict.fromkeys(filter(None, column))) for column in zip(*tiers, strict=True)]
     corner = " ".join(headers[0])
-    if PERIOD_LEAD.fullmatch(corner) and any(is_dated[1:]):
+    is_lead = PERIOD_LEAD.fullmatch(corner) or (corner.lower() == "year" and all(is_dated[1:]))
+    if is_lead and any(is_dated[1:]):
         lead = (corner.replace(":", ","),)
         return [(), *(lead + h if is_dated[c] else h for c, h in enumerate(headers) if c)], measures
     if corner and is_only_measure(corner) and any(header_measure(corner)[:2]):
@@ -63,16 +64,16 @@ def column_headers(header: Sequence[TidyRow]) -> tuple[Headers, list[str]]:
     return headers, measures
 
 
-def count_labels(body: Sequence[TidyRow]) -> int:
+def count_labels(body: Sequence[TidyRow], headers: Headers) -> int:
     """How many columns from the left say what a row is about: those before its figures."""
     sample = [row for row in body[: 4 * SAMPLED_ROWS] if not row.is_lone]
     width = len(body[0].cells)
     for column in range(1, width):
         kinds = [row.kind(column) for row in sample]
         named = kinds.count("words") + kinds.count("period")
-        if kinds.count("figure") + kinds.count("missing") >= named and (
-            "figure" in kinds or "year" not in kinds or column == width - 1
-        ):
+        is_dated = headers and column < width - 1 and YEAR_HEADER.search(" ".join(headers[column]))
+        named += kinds.count("year") if is_dated else 0
+        if kinds.count("figure") + kinds.count("missing") >= named:
             return column
     return 1
 

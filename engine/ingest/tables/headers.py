@@ -98,6 +98,9 @@ def _count_details(rows: Sequence[TidyRow]) -> int:
             if not row.has_figure and len(row.filled) >= max(len(r.filled) for r in rows[place:]):
                 return place
         is_run = row.filled[-1] - row.filled[0] < len(row.filled)
+        if len(row.filled) == 2 and place + 1 < len(rows):  # A title, with a date far to its right.
+            below = rows[place + 1]
+            is_run = is_run or (below.filled[0] == row.filled[0] == 0 and not below.has_figure)
         if not row.is_lone and (is_wide or not is_run or (row.has_figure and not is_named)):
             return 0
         are_named = are_named and (is_named or row.is_lone)
@@ -123,6 +126,7 @@ def _is_list(rows: Sequence[TidyRow]) -> bool:
         return True
     kinds = [row.kind(row.filled[1]) for row in rows[1:]]
     words = {value.text for value, kind in zip(values[1:], kinds, strict=True) if kind == "words"}
+    words = {text for text in words if not text.islower()}  # Not "absent" or "closed".
     others = sum(kind in ("figure", "year", "period") for kind in kinds)
     return len(words) >= max(2, len(rows) / 3) and others >= len(rows) / 4
 

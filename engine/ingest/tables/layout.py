@@ -108,7 +108,8 @@ def _add(parts: list[Part], part: Part) -> None:
         parts.append(part)
         return
     first, last = parts[0], parts[-1]
-    if len(part.header) == 1 and is_unit_row(part.header[0]):
+    are_units = len(part.header) == 1 and is_unit_row(part.header[0])
+    if are_units and not (part.titles or part.header[0].filled[0] == 0):
         part.header[:0] = [row for row in last.header if not is_unit_row(row)]
         part.shared = [*last.shared, *last.titles]
         parts.append(part)
@@ -132,7 +133,7 @@ def _body_end(rows: list[TidyRow], start: int, header: list[TidyRow], figures: s
     """The place after a table's last row. Lone rows at its end are notes, or the next's titles."""
     corner = min(row.filled[0] for row in rows[start - len(header) : start + 5])
     names = {row.cells[corner].text for row in header} - {""}
-    last, has_gap = None, False
+    figures, last, has_gap = figures - {corner}, None, False
     for place in range(start, len(rows)):
         row = rows[place]
         has_gap = has_gap or row.follows_gap
@@ -148,10 +149,11 @@ def _body_end(rows: list[TidyRow], start: int, header: list[TidyRow], figures: s
                 and (has_gap or not row.has_figure)
             ):
                 break
-            is_set_off = has_gap or place > last + 1 or not label
-            if is_set_off or row.first.is_header or row.first.is_bold:
+            is_set_off = has_gap or place > last + 1
+            is_worded = len(figures) > 1 and all(row.cells[c].text[:1].isupper() for c in figures)
+            if is_set_off or is_worded or not label or row.first.is_header or row.first.is_bold:
                 following = [other for other in rows[place + 1 : place + 5] if not other.is_lone]
-                if following and _is_header(row, rows[last], following[0], figures, has_gap):
+                if following and _is_header(row, rows[last], following[0], figures, is_set_off):
                     break
         last, has_gap = place, False
     if last is None:
@@ -166,7 +168,7 @@ def _is_bare_label(row: TidyRow, above: TidyRow) -> bool:
 
 
 def _is_header(
-    row: TidyRow, above: TidyRow, below: TidyRow, figures: set[int], has_gap: bool
+    row: TidyRow, above: TidyRow, below: TidyRow, figures: set[int], is_set_off: bool
 ) -> bool:
     """Whether a row that stands out from those above heads a new table."""
     if row.is_marked_header and not (above.is_marked_header or row.has_figure):
@@ -175,7 +177,7 @@ def _is_header(
         return False
     if is_unit_row(row) and figures:
         return True
-    valued = [column for column in row.filled[1:] or row.filled if column in figures]
+    valued = [column for column in row.filled if column in figures]
     kinds, names = {row.kind(c) for c in valued}, {row.cells[c].text for c in valued}
     is_bold = row.is_bold and not (above.is_bold or below.is_bold)
     if "missing" in kinds:
@@ -183,11 +185,11 @@ def _is_header(
     if kinds == {"year"}:
         years = [int(name[:4]) for name in names]
         is_run = len(years) > 1 and max(years) - min(years) < 2 * len(years)
-        return is_run or (has_gap and is_bold)
+        return is_run or (is_set_off and is_bold)
     if valued:
-        is_other_text = not below.has_figure and not has_gap
-        return (has_gap or len(names) > 1) and not is_other_text
-    return has_gap and (is_bold or any(_new_figures(row, above, below)))
+        is_named = is_bold or len(names) > 1 or (is_set_off and not min(names).islower())
+        return row.follows_gap or (is_named and (is_set_off or below.has_figure))
+    return is_set_off and (is_bold or any(_new_figures(row, above, below)))
 
 
 def _new_figures(row: TidyRow, above: TidyRow, below: TidyRow) -> Iterator[bool]:

@@ -86,7 +86,7 @@ def kind_of(text: str) -> Kind:
     """What a cell's text is, taken alone. A "year" may yet be a count."""
     if not text:
         return "blank"
-    if len(text) > LONGEST_FIGURE:
+    if len(text) > LONGEST_FIGURE or text.strip("($£€'’)") == "000":
         return "words"
     if re.fullmatch(YEAR, unmarked := without_marks(text)):
         return "year"
@@ -168,9 +168,10 @@ def _join_signs(cells: list[GridCell], unit_columns: set[int]) -> None:
     for column in range(1, len(cells)):
         before, cell = cells[column - 1], cells[column]
         if cell.text in TAILS and column > 1 and column not in unit_columns:
-            is_year = cell.text == "%" and kind_of(before.text) == "year"
+            is_header = cell.text == "%" and kind_of(before.text) in ("year", "words")
+            is_header = is_header and not before.text.startswith("(")
             joined = before.text + cell.text
-            if not is_year and written_number(joined):
+            if not is_header and written_number(joined):
                 cells[column - 1], cells[column] = replace(before, text=joined), BLANK
                 if before.is_continued and cells[column - 2].text == before.text:
                     cells[column - 2] = replace(cells[column - 2], text=joined)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from engine.ingest.tables.rows import SAMPLED_ROWS, TidyRow, figure_columns, kind_of
 from engine.ingest.tables.totals import Totals, adds_up, figures_of, find_totals
-from engine.language.table_words import BARE_TOTAL
+from engine.language.table_words import BARE_TOTAL, WORDED_TOTAL
 
 DEEPEST_SECTION, MOST_PARTS = 6, 12
 CENTRED = -1
@@ -93,8 +93,10 @@ def _section_places(rows: Sequence[TidyRow]) -> set[int]:
     known = set(labels)
     in_order = sum(a.first.text < b.first.text for a, b in pairwise(rows))
     is_a_list = len(rows) > 8 and in_order > 0.9 * len(rows)
-    starts_with_one = lone[0] == 0 and not is_a_list
-    are_all = starts_with_one or len(known) <= 0.75 * len(labels)
+    is_first = lone[0] == 0 or (lone[0] == 1 and bool(WORDED_TOTAL.fullmatch(rows[0].first.text)))
+    width = len(rows[0].cells)
+    are_full = width > 2 and len(lone) > 1 and all(len(row.filled) in (1, width) for row in rows)
+    are_all = ((is_first or are_full) and not is_a_list) or len(known) <= 0.75 * len(labels)
     found = set()
     for place in lone:
         row, below = rows[place], rows[place + 1]

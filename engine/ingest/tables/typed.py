@@ -31,6 +31,8 @@ from engine.language.written_numbers import WrittenNumber, written_number
 
 NO_MEASURE = Measure()
 LARGEST_PERCENT = 1000
+# A column with more labels than this names records, and not things that are measured.
+MOST_SERIES = 3000
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,12 @@ def _once(column: list[GridCell], before: list[GridCell]) -> list[GridCell]:
 def _row_measures(rows: Sequence[PlacedRow], headers: Headers, label_columns: int) -> list[Measure]:
     """What each row's unit cell, labels and sections say, the nearest first."""
     units = [c for c, header in enumerate(headers) if header and UNIT_HEADER.fullmatch(header[-1])]
-    labels = [column for column in reversed(range(label_columns)) if column not in units]
+    labels = [
+        column
+        for column in reversed(range(label_columns))
+        if column not in units
+        and len({placed.row.cells[column].text for placed in rows}) <= MOST_SERIES
+    ]
 
     @cache
     def measure(unit_cells: tuple[str, ...], names: tuple[str, ...]) -> Measure:

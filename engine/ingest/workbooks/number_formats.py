@@ -112,7 +112,9 @@ def _section(tokens: list[str]) -> _Section:
     condition = (conditions[0][1], float(conditions[0][2])) if conditions else None
     places = [n for n, token in enumerate(tokens) if token in DIGITS or token.lower() == "general"]
     if not places or ({tokens[n] for n in places} == {"?"} and '"-"' in tokens):
-        return _Section("".join(map(_literal, tokens)), None, "", "", False, 0, 0, condition)
+        return _Section(
+            "".join(_literal(t) for t in tokens if t != "?"), None, "", "", False, 0, 0, condition
+        )
     start, end = places[0] - (tokens[places[0] - 1 : places[0]] == ["."]), places[-1] + 1
     number, after, thousands = tokens[start:end], tokens[end:], 0
     while after[:1] in ([","], ["."]):

@@ -26,6 +26,7 @@ OFFICE, TABLE, TEXT, STYLE, NUMBER, FO = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
     for name in ("office", "table", "text", "style", "datastyle", "xsl-fo-compatible")
 )
+DATE_PARTS = {NUMBER + part: part[0] for part in ("day", "month", "year", "hours")}
 POINTS = {"cm": 28.35, "mm": 2.835, "in": 72.0, "pt": 1.0}
 INDENT_POINTS, WIDEST_SHEET, MOST_SPACES, DEEPEST_STYLE = 7.0, 16_384, 100, 10
 
@@ -165,8 +166,11 @@ class _Reader:
         """A style, and the factor that its number format divides by."""
         settings = self._settings(name)
         data_style = settings.get(f"{STYLE}data-style-name")
-        tags = {part.tag for part in self.styles.get(data_style, ())}
-        parts = [part[0] for part in ("day", "month", "year", "hours") if NUMBER + part in tags]
+        parts = [
+            DATE_PARTS[part.tag] * (3 if part.get(f"{NUMBER}textual") == "true" else 1)
+            for part in self.styles.get(data_style, ())
+            if part.tag in DATE_PARTS
+        ]
         margin, height = (
             settings.get(f"{FO}margin-left", ""),
             settings.get(f"{STYLE}text-position", "0"),

@@ -106,4 +106,8 @@ def _shown_date(moment: dt.date, parts: str) -> tuple[str, dt.date | None]:
         return (f"{date:%B %Y}", date.replace(day=1)) if "m" in parts else (str(date.year), None)
     if isinstance(moment, dt.datetime) and "h" in parts and moment.time() != dt.time():
         return str(moment.replace(microsecond=0)), date
+    if "mmm" in parts and "y" in parts:
+        is_day_first = parts.rindex("d") < parts.index("m")
+        worded = f"{date.day} {date:%B}" if is_day_first else f"{date:%B} {date.day},"
+        return f"{worded} {date.year}", date
     return str(date), date

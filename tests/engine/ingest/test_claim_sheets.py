@@ -1,8 +1,12 @@
 """What is made of each cell in a sheet of claims."""
 
+import csv
 import datetime as dt
+import io
 
 import pytest
+from hypothesis import given, seed
+from hypothesis import strategies as st
 
 from engine.domain.claims import Claim
 from engine.ingest.claim_cells import request_from_cells
@@ -89,3 +93,23 @@ def test_real_evidence_is_used_and_the_library_joins_it_when_in_doubt(claim, cel
     read = claim_with("Evidence", cell, claim=claim)
     assert [document.text for document in read.evidence] == [cell]
     assert read.searches_library == bool(read.unread) == (not is_alone)
+
+
+claims = st.lists(
+    st.from_regex(r'[A-Z][a-z]+[a-z ,;|"é]{1,20}\.', fullmatch=True), min_size=1, max_size=4
+)
+
+
+@seed(1)
+@given(claims, st.sampled_from(",;\t"), st.sampled_from(["", "Claims\n\n"]), st.booleans())
+def test_a_sheets_claims_come_back_as_they_were_typed(texts, separator, title, has_ids):
+    rows = [["ID", " CLAIM "], *enumerate(texts)] if has_ids else [["Claim"], *zip(texts)]
+    csv.writer(written := io.StringIO(), delimiter=separator).writerows(rows)
+    sheet = read_claim_sheet(File("a.csv", (title + written.getvalue()).encode("utf-8-sig")))
+    assert [row["claim"] for row in sheet.fields] == [" ".join(text.split()) for text in texts]
+
+
+def test_a_date_is_read_as_the_others_in_its_column_are():
+    text = as_text([["Claim", "Date"], [CLAIM, "03/04/2024"], [CLAIM, "14/04/2024"]])
+    fields = read_claim_sheet(File("a.csv", text.encode())).fields
+    assert [row["date"] for row in fields] == ["2024-04-03", "2024-04-14"]
