@@ -38,6 +38,8 @@ def _kept(mark: re.Match[str]) -> str:
         return _lowered(mark[0])
     if after in ("⁄", "/") and text[end + 1 : end + 2] in tuple("₁₂₃₄₅₆₇₈₉"):
         return f" {mark[0]}"  # A fraction.
+    if before[-1:].isalpha() and after.isalpha() and _lowered(mark[0]).isalpha():
+        return mark[0]  # A sound in a pronunciation.
     is_power = any(power.end() == end for power in POWER.finditer(text, max(0, start - 2), end))
     base = TAKES_A_POWER.search(before)
     is_unit = base and not base["money"] and mark[0] in ("²", "³")

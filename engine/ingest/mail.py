@@ -30,15 +30,14 @@ def parse_mail(data: bytes) -> EmailMessage:
 
 def mail_content(mail: EmailMessage, name: str) -> Content:
     """A mail's words with their authors, and its files. With no body, its subject is its text."""
-    body, attachments = list[Block](), list[File]()
-    for part in _parts(mail):
-        if _is_body(part):
-            body += _body_blocks(part)
-        else:
-            attachments.append(_as_file(part))
+    parts = list(_parts(mail))
+    bodies = [part for part in parts if _is_body(part)]
+    attachments = [_as_file(part) for part in parts if not _is_body(part)]
     subject, sent = str(mail["subject"] or ""), getattr(mail["date"], "datetime", None)
     day, sender = sent.date() if sent else None, clean_text(_sender(mail))
-    blocks = with_authors(body, sender, day)
+    body = [block for part in bodies for block in _body_blocks(part)]
+    is_plain = all(part.get_content_subtype() == "plain" for part in bodies)
+    blocks = with_authors(body, sender, day, is_plain=is_plain)
     if not blocks and subject.strip():
         blocks = [Block(subject, speaker=sender)]
     elif not blocks and attachments:

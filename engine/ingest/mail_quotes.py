@@ -4,13 +4,15 @@ import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from bs4 import BeautifulSoup
 
 from engine.domain.blocks import Block
 from engine.ingest.html import html_blocks
+from engine.ingest.plain import text_blocks
+from engine.language.disputes import DENIAL, DISPUTED
 from engine.language.mail_headers import LONGEST_HEADER, UNKNOWN_AUTHOR, quoted_header
 from engine.language.sentences import ends_sentence
 
@@ -48,18 +50,42 @@ def html_body(markup: str) -> list[Block]:
     return html_blocks(str(page))
 
 
-def with_authors(blocks: Sequence[Block], sender: str, sent: dt.date | None) -> list[Block]:
-    """A body's blocks, each with its author. Quote marks and quoted headers are left out."""
-    said = _credited(_mended(list(_lines(blocks))), sender, sent)
-    credited = []
+def with_authors(
+    blocks: Sequence[Block], sender: str, sent: dt.date | None, *, is_plain: bool
+) -> list[Block]:
+    """A body's blocks, each with its author. Quote marks and quoted headers are left out.
+
+    The paragraphs and tables of a plain body can be found only once its quote marks are gone.
+    """
+    said = list(_credited(_mended(list(_lines(blocks))), sender, sent))
+    credited, disputed = [], _disputed(said)
     for (number, author), run in groupby(said, lambda pair: (pair[0].block, pair[1])):
-        block = replace(blocks[number], speaker=author.name, date=author.date)
-        if author.number >= 0 and block.kind in ("paragraph", "heading"):
-            block = replace(block, kind="quoted_message", level=0)
-        if (text := "\n".join(line.text for line, _ in run).strip()) != block.text:
-            block = replace(block, text=text, locations=block.locations[:1])
-        credited.append(block)
+        whole, text = blocks[number], "\n".join(line.text for line, _ in run)
+        if text.strip() != whole.text:
+            whole = replace(whole, text=text.strip(), locations=whole.locations[:1])
+        for block in text_blocks(text) if is_plain else [whole]:
+            caveat = block.caveat or (DISPUTED if author in disputed else "")
+            if author.number >= 0 and block.kind in ("paragraph", "heading"):
+                block = replace(block, kind="quoted_message", level=0)
+            credited.append(replace(block, speaker=author.name, date=author.date, caveat=caveat))
     return [block for block in credited if block.text]
+
+
+def _disputed(said: Sequence[tuple[_Line, _Author]]) -> set[_Author]:
+    """Each message that the one above it denies."""
+    messages: dict[_Author, list[str]] = {}
+    for line, author in said:
+        if line.text:
+            messages.setdefault(author, []).append(line.text.strip())
+    return {
+        quoted
+        for reply, quoted in pairwise(sorted(messages, key=lambda author: author.number))
+        if reply.name != quoted.name and _denies(messages[reply])
+    }
+
+
+def _denies(lines: Sequence[str]) -> bool:
+    return any(DENIAL.search(gap.join(lines)) for gap in (" ", "\n"))
 
 
 def _lines(blocks: Sequence[Block]) -> Iterator[_Line]:

@@ -33,7 +33,7 @@ def without_line_numbers(blocks: Sequence[Block]) -> Sequence[Block]:
     pages = _pages(lines)
     if not any(len(page) >= FULL_PAGE for page in pages):
         return blocks
-    margins = {}
+    margins: dict[int, int] = {}
     for page in pages:
         columns = (lines[at].column for at in page if lines[at].text != str(lines[at].number))
         margins |= dict.fromkeys(page, min(columns, default=0))

@@ -1,6 +1,5 @@
 """Finds a transcript's turns in the blocks of any format, and gives each its speaker."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -15,11 +14,9 @@ from engine.language.directions import direction_spans, is_direction_line
 from engine.language.sentences import ends_sentence
 from engine.language.speaker_labels import ANSWERER, QUESTIONER, TIME_LINE, seconds_in
 from engine.language.speaker_names import speaker_names
-from engine.language.transcripts import END, Labels, TextLine, find_labels
+from engine.language.transcripts import END, LINE_END, Labels, TextLine, find_labels
 
 SPOKEN_KINDS = ("paragraph", "heading", "list_item", "quoted_message")
-# A label in capitals may follow the last speaker's words on the same line.
-LINE_BREAK = re.compile(r"\n|(?:(?<=[a-z][.?!])|(?<=[)\]]))(?= +[A-Z][A-Z.'’ -]{2,40}: )")
 # Turns that start late and span less of the text than this are quoted in some other document.
 OPENING_CHARACTERS, TRANSCRIPT_SHARE = 1500, 0.3
 
@@ -81,7 +78,7 @@ def _lines(blocks: Sequence[Block]) -> Iterator[_Line]:
         if block.kind not in SPOKEN_KINDS:
             continue
         start, follows_gap = 0, True
-        for end in [*(found.end() for found in LINE_BREAK.finditer(block.text)), len(block.text)]:
+        for end in [*(found.end() for found in LINE_END.finditer(block.text)), len(block.text)]:
             written = block.text[start:end]
             if text := written.strip():
                 opens = follows_gap or written.startswith(("  ", "\t"))

@@ -31,13 +31,14 @@ LOANS = re.compile(
     r"\b(?:de (?:facto|jure|novo|minimis)|et (?:al|seq|cetera)|en (?:banc|route|masse|bloc|suite)"
     r"|(?:per|pro|inter) se|sine (?:die|qua non)|non (?:sequitur|est factum|compos mentis|grata)"
     r"|(?:nolo|nolle|res|mens|actus|habeas|amic(?:us|i)|prima|bona|sub|sua|ex|ad|ultra|inter|stare"
-    r"|voir|force|obiter|mutatis|ipso) [a-z]+|coup d.état|à la|vis-à-vis)\b",
+    r"|voir|force|obiter|mutatis|ipso) [a-z]+|coup d.état|à la|vis-à-vis|non(?=-))\b",
     re.I,
 )
 IN_A_NAME = re.compile(
     r"(\b[A-ZÀ-Þ]\w*) (?:de l(?:a|os|as)|van(?: de[nr]?)?|von|d(?:e[ls]?|[aiu])|l[ae]|el|al|y)"
     r"(?= [A-ZÀ-Þ])"
 )
+PRONUNCIATION = re.compile(r"[\[/](?=[^\]/]{0,60}[\u0250-\u02d0])[^\]/]{1,100}[\]/]")
 # A word with none of the digits, dots or underscores of a code or an address.
 PLAIN_WORD = re.compile(r"(?<![\w.@/\\])[^\W\d_]+(?![\w@/\\]|\.\w)")
 _LETTER = r"[^\W\d_\0-\u036f\u1d00-\u1eff\u2070-\u218f\ufb00-\ufb06]"
@@ -66,7 +67,8 @@ def is_foreign(text: str) -> bool:
 
     Names and codes say nothing of the language around them, so they are left out.
     """
-    text = MARK.sub("", unicodedata.normalize("NFC", text[:OPENING_CHARACTERS]))
+    text = unicodedata.normalize("NFC", text[:OPENING_CHARACTERS])
+    text = MARK.sub("", PRONUNCIATION.sub("", text))
     said = PLAIN_WORD.findall(LOANS.sub("so", IN_A_NAME.sub(r"\1", text)))
     if sum(word.lower() in ENGLISH for word in said) >= max(1, len(said) / 12):
         return False
@@ -100,17 +102,27 @@ def english_part(text: str, statement: str = "") -> str:
 def _foreign_spans(text: str) -> tuple[Span, ...]:
     spans: list[Span] = []
     for start, end in _sentences_and_paragraphs(text):
-        if is_foreign(text[start:end]) and not _has_english_headers(text[start:end]):
+        is_row = _has_english_headers(sentence := text[start:end])
+        if is_foreign(sentence) and not is_row:
             spans.append((start, end))
-            continue
-        for clause in CLAUSE.finditer(text, start, end):
-            is_whole = ends_sentence(clause[0]) or len(clause[0].split()) >= SHORTEST_CLAUSE
-            if is_whole and is_foreign(clause[0]):
-                spans.append(clause.span())
-            else:
-                runs = OTHER_SCRIPT.finditer(text, *clause.span())
-                spans += [run.span() for run in runs if not _is_name_or_symbol(run)]
+        else:
+            spans += [(start + first, start + last) for first, last in _within(sentence, is_row)]
     return tuple(spans)
+
+
+def _within(sentence: str, is_row: bool) -> Iterator[Span]:
+    """The foreign parts of an English sentence. Brackets mostly hold a name's own spelling."""
+    for clause in CLAUSE.finditer(sentence):
+        before = sentence[: clause.start()]
+        is_gloss = before.count("(") > before.count(")")
+        is_set_off = (is_row or before.endswith(tuple(':"“«„'))) and not is_gloss
+        is_long = len(clause[0].split()) >= SHORTEST_CLAUSE
+        if (ends_sentence(clause[0]) or (is_set_off and is_long)) and is_foreign(clause[0]):
+            yield clause.span()
+            continue
+        for run in OTHER_SCRIPT.finditer(sentence, *clause.span()):
+            if not _is_name_or_symbol(run[0], is_gloss):
+                yield run.span()
 
 
 def _has_english_headers(text: str) -> bool:
@@ -157,9 +169,10 @@ def _are_foreign(plain: list[str], said: list[str], is_sentence: bool) -> bool:
     return bool(is_known and 1 - dict(ranked)["en"] > SURE)
 
 
-def _is_name_or_symbol(run: re.Match[str]) -> bool:
-    """As in "TNF-α", "Tolstoy (Толстой)" and "Beijing (北京)"."""
-    letters = re.findall(_LETTER, run[0])
+def _is_name_or_symbol(run: str, is_gloss: bool) -> bool:
+    """As in "TNF-α", "Лев Толстой" and "Beijing (北京)"."""
+    letters = re.findall(_LETTER, run)
     is_symbol = all("\u0370" <= letter <= "\u03ff" for letter in letters) and len(letters) < 4
-    is_gloss = len(run[0]) <= LONGEST_NAME and run.string[run.end() :].lstrip().startswith(")")
-    return is_symbol or is_gloss or run[0].istitle()
+    is_unspaced = any(unicodedata.east_asian_width(letter) == "W" for letter in letters)
+    is_short = len(letters) <= LONGEST_NAME if is_unspaced else len(run.split()) < SHORTEST_CLAUSE
+    return is_symbol or run.istitle() or (is_gloss and is_short and not re.search(r"\d", run))

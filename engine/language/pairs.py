@@ -32,7 +32,8 @@ def make_pair(statement: str, passages: Sequence[Passage]) -> Pair:
         if lead_in(passage) != lead:
             pieces.append(readable(lead := lead_in(passage), statement))
         said = premise_of(passage, statement)
-        pieces.append(f'{passage.said_by} said: "{said}"' if passage.said_by and said else said)
+        # With "said" before them, the model doubts even the plain facts of a mail or a speech.
+        pieces.append(f"{passage.said_by}: {said}" if passage.said_by and said else said)
     return _compared(statement, " ".join(" ".join(pieces).split()))
 
 

@@ -29,7 +29,7 @@ IN_A_REFERENCE = re.compile(
     r"|pet|br|op|evid|proc|admin|exec|jan|feb|mar|apr|aug|sept?|oct|nov|dec)|\d(?:d|th))\.\Z",
     re.I,
 )
-REFERENCE_GOES_ON = re.compile(r"\s*(?:\(?\d|[A-Z][a-z]{0,4}\.[\s,A-Z])")
+REFERENCE_GOES_ON = re.compile(r"\s*(?:\(?\d|(?:at|of|v\.|Laws) |[A-Z][a-z]{0,4}\.[\s,A-Z])")
 GOES_ON = re.compile(r"\s*(?:[§¶,;:]|\(\d{4}\))")
 LIST_NUMBER = re.compile(r"\s*(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[IVXivx]{1,5})\.\s*")
 # sentencex ends no sentence between a pair of these.

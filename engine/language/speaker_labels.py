@@ -9,9 +9,9 @@ from engine.language.speaker_words import could_be_speaker, is_titled
 Style = Literal["colon", "stop", "timed", "alone", "question", "answer", "examiner"]
 QUESTIONER, ANSWERER, UNNAMED = "Questioner", "Answerer", "Unnamed speaker"
 
-_WORD = r"[^\W\d_a-zß-ÿ][\w'’.-]{0,30}"
+_WORD = r"[A-ZÀ-ÖØ-ÞĀ-ſ][\w'’.-]{0,30}"
 _PARTICLE = r"de[ln]?|da|di|du|van|von|der|al|el|bin|la|le|of|the|pro tempore"
-_NAME = rf"(?P<name>{_WORD}(?: {{1,2}}(?:{_WORD}|{_PARTICLE}|#?\d\d?(?![\d:]))){{0,6}})"
+_NAME = rf"(?P<name>{_WORD}(?: {{1,2}}(?:{_WORD}|{_PARTICLE}|#?\d\d?(?!:?\d))){{0,6}})"
 _TIME = r"\d\d?:\d\d?(?::\d\d?)?(?:[.,]\d{1,3})?(?: ?[AP]M)?"
 _STAMP = rf"[(\[]?{_TIME}[)\]]?"
 _ASIDE = r"(?: ?[(\[][^()\[\]]{1,60}[)\]])"

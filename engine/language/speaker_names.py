@@ -23,10 +23,10 @@ DESCRIPTIONS = frozenset(
 )
 PARTICLES = frozenset("of the de del da di du van von der bin pro tempore".split())  # noqa: SIM905
 _WORD = r"[A-ZÀ-Þ][^\W\d_]+(?:-[^\W\d_]+)?|[A-Z]['’][A-Z][^\W\d_]+"
-# A first name and a surname, with any initials, at the end of a run of capitalised words.
+# A first name and a surname, with any initials.
 FULL_NAME = re.compile(
     rf"(?<![\w'’-])(?=(?P<first>{_WORD}|(?:[A-Z]\.){{2}}) (?P<initials>(?:[A-Z]\.\s+){{0,2}})"
-    rf"(?P<last>{_WORD})(?![\w-]|['’]\w| (?!AND\b|OF\b|ON\b|AT\b|IN\b)[A-Z]\w))"
+    rf"(?P<last>{_WORD})(?![\w-]|['’]\w)(?P<goes_on> (?!(?:AND|OF|ON|AT|IN)\b)[A-Z]\w)?)"
 )
 KEEPS_CAPITALS = re.compile(r"(?:[A-Z]\.)+|I{2,3}|IV|[B-DF-HJ-NP-TV-XZ]{2,4}")
 
@@ -90,6 +90,9 @@ def _full_names(text: str, common: Collection[str]) -> Iterator[tuple[str, str]]
         stems = (first.removesuffix(end) for end in ("s", "ed", "ing") if first.endswith(end))
         is_inflected = len(first) > 6 and any(map(is_english_word, stems))
         is_no_name = first in NO_NAMES | DESCRIPTIONS | FUNCTION_WORDS or is_field_word(first)
-        if not (is_no_name or is_inflected or first in common):
+        before = name_words(text[max(0, found.start() - 20) : found.start()])
+        # "Bob Jones University" is no person, but "Secretary Jay Lee Speaks" has one.
+        is_a_part = found["goes_on"] and not TITLES.intersection(before[-1:])
+        if not (is_no_name or is_inflected or is_a_part or first in common):
             name = [found["first"], *found["initials"].split(), found["last"]]
             yield found["last"].lower(), " ".join(name)

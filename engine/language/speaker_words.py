@@ -30,6 +30,7 @@ ROLES = _listed(
 )
 FIELDS = _listed(
     """abstract absent account action address advice advantage age agenda aim also amount analysis
+    agency bank board bureau center centre charge committee corp group office school service team
     answer apologies appearance appendix applicant approved article attendee attendance author aye
     background bcc benefit body budget caption carried case category caution cc challenge chapter
     chart city claim company con contact content context copyright cost country county credit data
@@ -84,11 +85,17 @@ def could_be_speaker(name: str) -> bool:
     if len(said) == 1 and (said[0] in FUNCTION_WORDS - {"will"} or len(said[0]) == 1):
         return False
     # "Dara Price" is a person, and "Unit Price" is not.
-    if len(said) > 1 and not is_english_word(said[0]) and not ABSTRACT.fullmatch(said[-1]):
+    has_first_name = len(said) > 1 and not (is_english_word(said[0]) or has_acronym(name))
+    if has_first_name and not ABSTRACT.fullmatch(said[-1]):
         said = said[:-1]
     return not any(is_field_word(word) or re.search(r"\d", word) for word in said)
 
 
+def has_acronym(name: str) -> bool:
+    """Whether it opens as "NHS England" does, and as no person's name."""
+    return bool(re.match(r"[A-Z]{3,} [A-Z][a-z]{2}", name))
+
+
 def looks_personal(name: str) -> bool:
     """Whether the label is titled, or opens with a word that is not in everyday use."""
-    return is_titled(name) or not is_everyday_word(name_words(name)[0])
+    return is_titled(name) or not (is_everyday_word(name_words(name)[0]) or has_acronym(name))

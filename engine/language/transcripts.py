@@ -20,11 +20,20 @@ END = re.compile(
     r"|(?:A P P E N D I X|C E R T I F I C A T E|# ?# ?#|-30-|ENDS?|Ends|END OF [A-Z ]+)"
     r"(?:$|\s+\d\d?:\d\d)|Transcribed by "
 )
+# A label that cannot be mistaken may follow the last speaker's words on the same line.
+LINE_END = re.compile(
+    r"\n|(?:(?<=[a-z\d][.?!])|(?<=[a-z][.?!][\"”)\]])|(?<=[A-Z]{4}[)\]])"
+    r"|(?<=[- ]-)|(?<=\.\.\.))(?= +(?:"
+    r"[A-Z][A-Z\d.'’ (),_-]{2,80}: |Speaker \d\d?: |Q[.:]? (?=[A-Z])|\[\d\d?:\d\d"
+    r"|(?:Mrs?\.|Ms\.|Dr\.|Chair\w*|Senator) (?:Mc)?[A-Z]{3,20}\. "
+    r"|[A-Z][\w'’-]+(?: [A-Z][\w'’-]+){1,2}(?: [\d:]{4,8})?\n[A-Z]))"
+    r"|(?<=[a-z\d]\?)(?= A[.:] )"
+)
 # A transcript has labels of one kind, and perhaps Q and A too.
 KINDS: tuple[tuple[Style, ...], ...] = (("colon", "timed"), ("stop",), ("alone",))
 SAMPLE_CHARACTERS = 400
 # Shares of the turns, set by reading debates, hearings, briefings, minutes and reports.
-IN_SENTENCES, SOUNDS_SPOKEN, MOST, NEARLY_ALL = 0.6, 0.3, 0.5, 0.7
+IN_SENTENCES, SOUNDS_SPOKEN, MOST, NEARLY_ALL, DENSE = 0.6, 0.3, 0.5, 0.7, 0.3
 TURNS_EACH = 1.5
 
 
@@ -72,7 +81,7 @@ def _placed(lines: Sequence[TextLine], labels: Labels) -> Labels:
     following = opening | {number for number in labels if _follows_a_stop(lines, number)}
 
     def is_placed(number: int, label: Label) -> bool:
-        if label.style == "stop":
+        if label.style == "stop" and not _has_capitals(label.name):
             return number in (opening if len(opening) >= NEARLY_ALL * len(labels) else following)
         if label.style == "alone":
             return number in following and not lines[number - 1].text.endswith(",")
@@ -182,7 +191,11 @@ def _is_transcript(lines: Sequence[TextLine], labels: Labels) -> bool:
     if is_spoken:
         return takes_turns or personal >= MOST
     is_plain = _share(is_titled(name) or " " in name for name in names) >= NEARLY_ALL
-    return personal >= MOST and (is_plain or (takes_turns and all(map(_has_capitals, names))))
+    is_plain = is_plain or (takes_turns and all(map(_has_capitals, names)))
+    # With no "I" or "you" in them, a few named paragraphs of a long report are only its entries.
+    is_dense = len(turns) >= DENSE * sum(line.opens_paragraph for line in lines)
+    is_titled_mostly = _share(map(is_titled, names)) >= MOST
+    return personal >= MOST and is_plain and (is_dense or is_titled_mostly)
 
 
 def _share(facts: Iterable[bool]) -> float:

@@ -12,6 +12,13 @@ from engine.domain.vectors import Matrix
 OPENING_CHARACTERS = 4000  # More than the embedder reads.
 
 
+def searched_text(passage: Passage) -> str:
+    """The passage after its heading and its turn's speaker, whom a claim may name."""
+    if not passage.speaker:
+        return passage.headed_text
+    return f"{passage.heading} {passage.speaker}: {passage.text}".lstrip()
+
+
 def embed_queries(texts: Sequence[str], embedder: Embedder) -> Matrix:
     """A vector for each claim or question."""
     return embedder.embed([f"query: {for_tokeniser(text)}" for text in texts])
@@ -20,7 +27,7 @@ def embed_queries(texts: Sequence[str], embedder: Embedder) -> Matrix:
 def embed_passages(passages: Sequence[Passage], embedder: Embedder) -> Matrix:
     """A vector for each passage, with its heading."""
     return embedder.embed(
-        [f"passage: {for_tokeniser(passage.headed_text)}" for passage in passages]
+        [f"passage: {for_tokeniser(searched_text(passage))}" for passage in passages]
     )
 
 
@@ -32,8 +39,8 @@ def embed_documents(
     for document, passages in documents:
         opening = Passage(document.source, 0, document.text[:OPENING_CHARACTERS])
         whole = opening if len(passages) > 1 else passages[0]
-        views = [text for passage in passages for text in (passage.headed_text, passage.text)]
-        asked.append([f"passage: {for_tokeniser(text)}" for text in (whole.headed_text, *views)])
+        views = [text for passage in passages for text in (searched_text(passage), passage.text)]
+        asked.append([f"passage: {for_tokeniser(text)}" for text in (searched_text(whole), *views)])
     texts = list(dict.fromkeys(text for views in asked for text in views))
     vectors = dict(zip(texts, embedder.embed(texts), strict=True))
     stacks = [np.stack([vectors[text] for text in views]) for views in asked]

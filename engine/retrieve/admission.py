@@ -6,6 +6,7 @@ from functools import lru_cache
 from engine.domain.claims import Claim
 from engine.domain.documents import Passage, Trust
 from engine.domain.evidence import Candidate
+from engine.language.disputes import DISPUTED, reports_words_of
 from engine.language.foreign import english_part
 from engine.language.words import shingles
 
@@ -27,9 +28,15 @@ def admitted(
     ]
 
 
+def caveat_for(passage: Passage, statement: str) -> str:
+    """Why the passage cannot decide this statement. Disputed words do show who wrote them."""
+    is_lifted = passage.caveat == DISPUTED and reports_words_of(statement, passage.speaker)
+    return "" if is_lifted else passage.caveat
+
+
 def can_decide(passage: Passage, statement: str) -> bool:
     """Whether the passage may be read: it has no caveat, and some of it is in English."""
-    return not passage.caveat and bool(english_part(passage.text, statement))
+    return not caveat_for(passage, statement) and bool(english_part(passage.text, statement))
 
 
 def _is_from(article: str, passage: Passage) -> bool:

@@ -8,7 +8,7 @@ from engine.domain.evidence import Candidate, Query
 from engine.domain.protocols import Embedder, Library
 from engine.language.passages import split_document
 from engine.language.words import coverage, stems
-from engine.models.embedding import embed_passages
+from engine.models.embedding import embed_passages, searched_text
 
 # Of the pages fetched for a claim, this many passages are embedded: those with most of its words.
 FETCHED_PASSAGES = 100
@@ -46,6 +46,6 @@ def from_pages(pages: Sequence[Document], wanted: str, embedder: Embedder) -> li
 def scored(candidates: Sequence[Candidate], query: Query) -> list[Candidate]:
     """The candidates with the share of the query's words that each has."""
     return [
-        replace(candidate, keyword=coverage(query.text, candidate.passage.headed_text))
+        replace(candidate, keyword=coverage(query.text, searched_text(candidate.passage)))
         for candidate in candidates
     ]

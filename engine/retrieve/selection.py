@@ -7,7 +7,7 @@ from engine.domain.documents import Passage
 from engine.domain.evidence import Candidate, PassedOver, Query, RankedPassage
 from engine.domain.vectors import Matrix
 from engine.language.foreign import english_part
-from engine.retrieve.admission import can_decide
+from engine.retrieve.admission import can_decide, caveat_for
 from engine.retrieve.parameters import RetrievalParameters
 from engine.retrieve.rethink import rethink
 
@@ -42,7 +42,11 @@ def select(
     return Selection(
         kept,
         set(map(_title, foreign)),
-        {PassedOver(_title(passage), passage.caveat) for passage in passages if passage.caveat},
+        {
+            PassedOver(_title(seen), seen.caveat)
+            for seen in passages
+            if caveat_for(seen, query.text)
+        },
     )
 
 

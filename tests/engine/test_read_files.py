@@ -72,3 +72,15 @@ def test_a_passage_with_a_caveat_is_named_and_takes_no_others_place(checker):
         result = checker.check(Claim("The Quarle dock has 12 cranes.", (document,))).result
         assert (result.verdict, len(result.evidence)) == (verdict, len(shown) - len(doubtful))
         assert result.notes[0].endswith("It was not used, because the scan is faint.")
+
+
+def test_words_that_a_reply_denies_show_only_what_their_author_wrote(check):
+    denied = MAIL.replace("The Quarle dock has two cranes.", "That is untrue.")
+    result = check("The Quarle ferry sank in 2023.", "a.eml", denied)
+    assert (result.verdict, "a reply disputes it" in result.notes[0]) == (
+        "not_enough_evidence",
+        True,
+    )
+    assert (
+        check("Jan Smit wrote that the Quarle ferry sank.", "a.eml", denied).verdict == "supported"
+    )

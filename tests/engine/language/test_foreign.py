@@ -47,7 +47,12 @@ def test_only_the_english_of_a_passage_is_left(text, english):
 
 
 @pytest.mark.parametrize(
-    "text", ["Beijing (北京) has 5 μg of TNF-α.", "Tolstoy, or Лев Толстой, wrote it in Ðà Nẵng."]
+    "text",
+    [
+        "Beijing (北京) has 5 μg of TNF-α.",
+        "Al Lee ([ˈæl ˈliː] born July 15, 1973) acts.",
+        "Tolstoy, or Лев Толстой, wrote it in Ðà Nẵng.",
+    ],
 )
 def test_names_and_symbols_stay(text):
     assert english_part(text) == text

@@ -36,8 +36,8 @@ def test_no_raised_mark_runs_into_a_figure(text, read):
 
 def test_a_speakers_words_are_read_as_theirs_and_from_their_own_day():
     quoted = premise("It shut last year. (Applause.)", speaker="Mia Voss", date=dt.date(2020, 1, 5))
-    assert quoted == 'Mia Voss said: "It shut in 2019."'
-    assert premise("It shut.", Source(id="d", speaker="Mia Voss")) == 'Mia Voss said: "It shut."'
+    assert quoted == "Mia Voss: It shut in 2019."
+    assert premise("It shut.", Source(id="d", speaker="Mia Voss")) == "Mia Voss: It shut."
 
 
 def test_a_list_item_is_read_after_its_lead_in_and_a_foreign_sentence_not_at_all():

@@ -91,8 +91,8 @@ def test_each_mail_of_a_mailbox_is_a_document(newline):
     box, first, second = read("a.mbox", MAILBOX.replace("\n", newline)).documents
     assert (box.text, bool(box.blocks[0].caveat)) == ("Re Dues fares (1).eml\nmail (2).eml", True)
     assert (first.title, first.parent) == ("Re: Dues/fares", "id")
-    assert first.text == MAILBOX[MAILBOX.index("Dues rose") : MAILBOX.index("\n\nFrom -")].replace(
-        ">", ""
+    assert " ".join(first.text.split()) == (
+        "Dues rose. From May they fall. From here on they are fixed. Note: for good."
     )
     assert (second.blocks[0].speaker, second.text) == ("Ivo Brandt", "Fares fell.")
 

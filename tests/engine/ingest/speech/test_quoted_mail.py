@@ -102,3 +102,20 @@ def test_a_date_in_figures_is_read_as_the_day_shortly_before_the_mail():
     for written in ("03/01/2025", "01/03/25"):
         ((_, _, date, _),) = credited(f"On {written} 09:15, Sam Ferro wrote:\n> {QUOTED}")
         assert date == dt.date(2025, 3, 1)
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_disputed"),
+    [
+        ("Both points are\nwrong.", True),
+        ("We do not recognise that figure.", True),
+        ("Sam,\nNo, it is 15.", True),
+        ("It is 15, not 40.", True),
+        ("Thanks. We will not comment.", False),
+        ("If you are the wrong recipient, delete this.", False),
+    ],
+)
+def test_a_message_that_the_reply_denies_has_a_caveat(reply, is_disputed):
+    body = f"{reply}\n\nOn 3 March 2025, Sam Ferro wrote:\n> {QUOTED}"
+    *own, quoted = read("a.eml", mail(body)).documents[0].blocks
+    assert (any(block.caveat for block in own), bool(quoted.caveat)) == (False, is_disputed)

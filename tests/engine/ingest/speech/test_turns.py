@@ -48,7 +48,7 @@ def test_each_way_of_labelling_a_turn_reads_the_same(form, gap):
         form.format(name=name, capitals=name.upper(), words=words, n=n)
         for n, (name, words) in enumerate(spoken)
     )
-    assert turns(text) == spoken
+    assert turns(text) == said("a.txt", text) == said("a.md", text) == spoken
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,8 @@ def test_each_way_of_labelling_a_turn_reads_the_same(form, gap):
     ],
 )
 def test_titles_and_roles_are_speakers(one, other, names):
-    assert turns(f"{one} {ASKED}\n{other} {ANSWERED}") == [(names[0], ASKED), (names[1], ANSWERED)]
+    text = f"{one} {ASKED}\n{other} {ANSWERED}"
+    assert turns(text) == said("a.txt", text) == [(names[0], ASKED), (names[1], ANSWERED)]
 
 
 def test_turns_are_found_in_text_web_pages_and_word():
@@ -98,6 +99,7 @@ def test_turns_are_found_in_text_web_pages_and_word():
         "Myth: You can swim here.\nFact: You cannot.\nMyth: We lie.\nFact: We do not.",
         "Owner: Mia Voss\nHarbour Master: Ivo Brandt\nMooring Length: 12 m",
         "Fiscal Impact\nWe pay £3.\nPublic Comment\nWe heard none.\nFiscal Impact\nWe pay £4.",
+        "NHS England: Waits rose.\nHarnby Council Office: Fares fell.\nNHS England: Beds shut.",
         "Harnby: Fares rose.\nQuarle: Fares fell.",
         "Mr. Chairman: I write to object.\nWe were not asked.",
         "A. Call to order\nB. Roll call\nA. Minutes",
@@ -159,7 +161,7 @@ def test_line_numbers_and_page_headers_leave_a_court_transcript():
         + f"{at // 25 + 1}\n\nAcme Reporting\n\f"
         for at in (0, 25)
     )
-    assert said("a.txt", "".join(pages)) == [
+    assert turns("".join(pages)) == [
         ("Justice Quill", ASKED),
         ("Mr. Brandt", "I say " + "again and " * 47 + "again that it will close."),
     ]
