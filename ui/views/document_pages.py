@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby, pairwise
 
 from engine.domain.blocks import Block
@@ -78,6 +79,18 @@ class Page:
         blocks = {id(piece.block): piece.block for piece in self.pieces}.values()
         located = (location for block in blocks for _, location in block.locations)
         return [location for location in located if (location.page or 1) == self.number]
+
+    @property
+    def header_boxes(self) -> list[Box]:
+        """The place on its image of the headers above a quoted row."""
+        tables = (piece.block.table for piece in self.marked if piece.block.table)
+        places = (location for table in tables for location in table.header_locations)
+        return [box for place in places if place.page == self.number for box in place.boxes]
+
+    @cached_property
+    def prose(self) -> str:
+        """Its text outside tables, in which a table's caption and notes may stand already."""
+        return " ".join(piece.text for piece in self.pieces if not piece.rows)
 
 
 def page_of(document: Document, mark: Mark, number: int | None, images: int = 0) -> Page:

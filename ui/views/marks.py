@@ -25,8 +25,8 @@ NEIGHBOURING_CHARACTERS = 60
 class Mark:
     """Where a quote is in a document's text, and the places in the file that it covers.
 
-    A `close` match has the same letters and digits, with other spacing or punctuation. With `place`
-    only its page, row or time was found, and with `none` not even that.
+    A `close` match has the same letters and digits, with other punctuation or more after them. With
+    `place` only its page, row or time was found, and with `none` not even that.
     """
 
     match: Literal["exact", "close", "place", "none"]
@@ -68,7 +68,9 @@ def find_quote(document: Document, quote: Evidence) -> Mark:
 
     if spans := _spans_of(quote.text, text):
         start, end = max(spans, key=likeness)
-        is_exact = text[start:end].split() == quote.text.split()
+        # Or "Fines: 9" would pass for the start of "Fines: 9.5".
+        is_whole = not text[end : end + 1].strip() or text[end : end + 1] == quote.after[:1]
+        is_exact = is_whole and text[start:end].split() == quote.text.split()
         return Mark("exact" if is_exact else "close", start, end, places.within(start, end))
     for offset, location in places.located:
         if _is_at(location, quote.location):

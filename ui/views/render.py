@@ -12,7 +12,7 @@ from engine.language.passages import CONTEXT_CHARACTERS
 from ui.views import wording
 from ui.views.graph_layout import lay_out
 from ui.views.marks import row_number
-from ui.views.table_layout import header_rows, quoted_columns
+from ui.views.table_layout import header_rows, new_sections, quoted_columns
 
 STYLE = Path(__file__).with_name("style.css")
 
@@ -29,6 +29,7 @@ def _templates() -> Environment:
     templates.globals |= {"wording": wording, "lay_out": lay_out, "context": CONTEXT_CHARACTERS}
     templates.globals |= {
         "header_rows": header_rows,
+        "new_sections": new_sections,
         "quoted_columns": quoted_columns,
         "row_number": row_number,
     }

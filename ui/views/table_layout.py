@@ -1,6 +1,6 @@
-"""Lays a table's headers out in rows, and picks out the cells that a quote holds."""
+"""Lays out a table's headers and sections, and picks out the cells that a quote holds."""
 
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from engine.domain.tables import Row, Table
@@ -34,12 +34,20 @@ def header_rows(table: Table) -> list[list[HeaderCell]]:
     return rows
 
 
+def new_sections(row: Row, above: Row | None) -> list[tuple[int, str]]:
+    """The sections that begin at a row, each after its depth. The row above may itself be one."""
+    standing = (*above.sections, above.label or above.cells[0].text) if above else ()
+    shared = takewhile(lambda pair: pair[0] == pair[1], zip(row.sections, standing, strict=False))
+    return list(enumerate(row.sections))[len(list(shared)) :]
+
+
 def quoted_columns(table: Table, row: Row, words: str) -> list[int]:
     """The places of a quoted row's cells that are in the words. A wide row is quoted in parts."""
     filled = [place for place, cell in enumerate(row.cells) if cell.text]
 
     def is_quoted(place: int) -> bool:
-        headers = table.headers[place] if place < len(table.headers) else ()
-        return f"{headers[-1]}: {row.cells[place]}" in words if headers else False
+        header = " ".join(table.headers[place]) if place < len(table.headers) else ""
+        said = f"{header}: {row.cells[place]}" if header.strip() else str(row.cells[place])
+        return f" {said};" in f" {words};"
 
     return [place for place in filled if is_quoted(place)] or filled

@@ -236,8 +236,10 @@ def test_an_online_quote_shows_what_was_kept_and_links_to_its_source(desk, view)
 
 
 def test_what_was_given_with_a_claim_opens_without_the_library(desk, client, view):
-    page = view(link(desk, files=[NOTICE]))
-    assert (texts(page, "mark"), download(client, page)) == ([FINES], ("notice.txt", NOTICE.data))
+    page = view(link(desk, files=[papers := mail(fines=FINES)]))
+    assert (texts(page, "mark"), download(client, page)[0]) == ([FINES], "fines.txt")
+    covering = view(page.find("a", string="papers.eml")["href"])
+    assert download(client, covering) == ("papers.eml", papers.data)
     pasted = view(link(desk, evidence=[FINES]))
     assert (texts(pasted, "h1, mark"), pasted.find("a", string="Download")) == (
         ["Your evidence", FINES],

@@ -8,7 +8,7 @@ from engine.domain.tables import Cell, Row, Table
 from tests.ui.views.test_marks import quote
 from ui.views.document_pages import page_of
 from ui.views.marks import NO_MARK, find_quote
-from ui.views.table_layout import header_rows, quoted_columns
+from ui.views.table_layout import header_rows, new_sections, quoted_columns
 
 
 def table(sheet, count):
@@ -71,10 +71,16 @@ def test_headers_span_their_columns():
     ]
 
 
+def test_a_section_is_named_where_it_begins_unless_a_row_names_it():
+    under = {"North": ("Towns",), "Quarle": ("Towns", "North"), "Elm": ("Parks",)}
+    rows = [Row(Location(), (Cell(name),), sections=sections) for name, sections in under.items()]
+    assert list(map(new_sections, rows, [None, *rows])) == [[(0, "Towns")], [], [(0, "Parks")]]
+
+
 def test_of_a_wide_row_only_the_quoted_cells_are_marked():
     years = range(1900, 2000)
     row = Row(Location(range="2:2"), (Cell("Quarle"), *(Cell("7", 7.0) for _ in years)))
-    wide = Table((("Town",), *((str(year),) for year in years)), (row,))
+    wide = Table((("Town",), *((str(year),) for year in years)), (row,), label_columns=1)
     first, *_, last = (quoted_columns(wide, row, line.text) for line in wide.lines())
     assert (first[0], last[0], last[-1]) == (0, 0, 100)
     assert 100 not in first

@@ -40,6 +40,10 @@ def test_words_that_are_now_read_otherwise_are_found_and_not_called_exact(quoted
     assert (mark.match, document.text[mark.start : mark.end]) == (match, now)
 
 
+def test_the_start_of_a_longer_figure_is_not_an_exact_match():
+    assert find_quote(paged("Fines: 9.5"), quote("Fines: 9")).match == "close"
+
+
 def test_words_that_are_gone_leave_their_place_or_nothing():
     rows = [Line(f"Town: {n}", Location(sheet="Fines", range=f"A{n}:C{n}")) for n in (4, 14, 41)]
     sheet = Document(id="d", blocks=(Block.of_lines(rows),))
