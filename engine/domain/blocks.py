@@ -11,6 +11,8 @@ from engine.domain.tables import Table
 BlockKind = Literal[
     "paragraph", "heading", "list_item", "footnote", "turn", "quoted_message", "form_field", "table"
 ]
+# The level of a table's title, which heads that table and its notes alone.
+TITLE_LEVEL = 6
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,10 @@ from engine.domain.errors import FactdeskError
 from engine.domain.pictures import Picture
 from engine.domain.text import clean_text
 from engine.ingest.containers import DEEPEST_ATTACHMENT, Allowance
-from engine.ingest.content import NO_OCR, OcrContext
+from engine.ingest.content import NO_OCR, OcrContext, own_date
 from engine.ingest.files import File, file_id
 from engine.ingest.formats import parse
 from engine.ingest.turns import with_turns
-from engine.language.written_dates import dateline
 
 PICTURE_SUFFIXES = (
     ".jpg", ".jpeg", ".jfif", ".mpo", ".png", ".apng", ".webp", ".gif", ".bmp", ".tif", ".tiff",
@@ -105,7 +104,7 @@ def _read(
     document = replace(
         with_turns(document),
         title=document.title or title_from_name(file.name),
-        date=document.date or dateline(document.text),
+        date=document.date or own_date(document.blocks),
         url=document.url or file.url,
         notes=tuple(unread),
         **details,

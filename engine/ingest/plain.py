@@ -43,7 +43,8 @@ def read_text(file: File, _: OcrContext) -> Content:
             title = blocks.pop(0).text
         elif _is_headline(*blocks[:2]):
             title = blocks[0].text
-    return Content(blocks, title, date, source, url, names_a_fact_check(title, [source], url))
+    is_fact_check, speaker = names_a_fact_check(title, [source], url), fields.get("speaker", "")
+    return Content(blocks, title, date, source, url, is_fact_check, speaker=speaker)
 
 
 def text_blocks(text: str) -> list[Block]:

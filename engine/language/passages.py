@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.domain.blocks import Block
+from engine.domain.blocks import TITLE_LEVEL, Block
 from engine.domain.documents import HEADING_CHARACTERS, Document, Passage
 from engine.domain.excerpts import locations_between
 from engine.domain.locations import BLOCK_GAP, NOWHERE, Location
@@ -42,9 +42,13 @@ def split_document(document: Document) -> list[Passage]:
     for block in document.blocks:
         if is_heading := block.kind == "heading":
             above = {level: text for level, text in above.items() if level < max(1, block.level)}
+        elif block.kind not in ("table", "footnote"):
+            above.pop(TITLE_LEVEL, None)
+        # Footnotes come after the text, and not under its last heading.
+        headings = above.values() if block.kind != "footnote" or TITLE_LEVEL in above else ()
         for number, span in enumerate(_spans(block)):
             leaned_on = (last_words,) if _leans_on(block, last_words, number) else ()
-            passages.append(_passage(document, block, offset, span, (*above.values(), *leaned_on)))
+            passages.append(_passage(document, block, offset, span, (*headings, *leaned_on)))
         if is_heading and not block.caveat:
             above[max(1, block.level)] = block.text
         if block.kind not in ("list_item", "footnote"):

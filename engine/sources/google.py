@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from engine.domain.documents import Document
 from engine.domain.result import now
 from engine.ingest.fields import text_field
-from engine.language.written_dates import stated_date
+from engine.language.written_dates import published_date
 from engine.sources.source import OnlineSource
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ async def search_fact_checks(claim: str, client: "SourceClient") -> None:
                     url=text_field(review, "url"),
                     publisher=text_field(publisher, "name") or text_field(publisher, "site"),
                     rating=text_field(review, "textualRating"),
-                    date=stated_date(text_field(review, "reviewDate")),
+                    date=published_date(text_field(review, "reviewDate")),
                     fetched_at=now(),
                 )
                 client.documents.append(fact_check)

@@ -8,7 +8,7 @@ import anyio
 from engine.domain.documents import Document
 from engine.domain.errors import FactdeskError
 from engine.language.words import WORD
-from engine.language.written_dates import stated_date
+from engine.language.written_dates import published_date
 from engine.sources.pages import fetched_documents
 from engine.sources.source import OnlineSource
 
@@ -53,7 +53,7 @@ async def _read(hit: dict[str, Any], page: list[Document], client: "SourceClient
     except FactdeskError as error:
         client.notes.append(f"A page that the web search found was not read: {error}")
         return
-    date = stated_date(str(hit.get("publishedDate") or ""))
+    date = published_date(str(hit.get("publishedDate") or ""))
     page.extend(replace(document, date=document.date or date) for document in documents)
 
 

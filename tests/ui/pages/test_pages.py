@@ -255,7 +255,8 @@ def test_an_article_stays_as_written_with_what_its_words_stand_for_beside_them(p
 
     page.get_by_label("Draft, speech or address").fill(f"{sentences[0]} {sentences[2]}")
     page.get_by_role("button", name="A file, the speaker and the date").click()
-    page.get_by_label("Date of the text").fill("2024-05-01")
+    page.get_by_label("Date of the text").press_sequentially("2024-05-01", delay=30)
+    expect(page.get_by_label("Date of the text")).to_have_value("2024-05-01")
     page.get_by_role("button", name="Find and check").click()
     annotated = "He [Tom Voss] hired 12 men last year [in 2023]."
     expect(page.locator("#article .sentence").last).to_have_text(annotated)
