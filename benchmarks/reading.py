@@ -1,10 +1,10 @@
 """Measures how quickly a folder's documents are parsed, and how many passages are whole sentences.
 
 A prose passage is one of a paragraph, a speaker's turn or a quoted message, that has at least eight
-words and no caveat. Headings, list items, footnotes, fields and tables need not be sentences, and
-shorter passages are mostly bylines, dates and labels. A passage is whole if it does not open in
-lower case, and ends with a stop, a colon or the dash of a speaker who is cut off, before any closing
-quotes and footnote marks. A file without pages counts a page for each 500 words.
+words and no caveat. Headings, list items, footnotes, fields, tables and numbered captions need not
+be sentences, and shorter passages are mostly bylines, dates and labels. A passage is whole if it
+does not open in lower case, and ends with a stop, a colon or the dash of a speaker who is cut off,
+before any closing quotes and footnote marks. A file without pages counts one for each 500 words.
 """
 
 import re
@@ -19,7 +19,7 @@ from engine.ingest.documents import read_file
 from engine.ingest.files import File
 from engine.ingest.pdf.rendering import page_count
 from engine.language.passages import split_document
-from engine.language.typeset import ends_sentence, starts_lower
+from engine.language.typeset import CAPTION, ends_sentence, starts_lower
 
 PROSE = ("paragraph", "turn", "quoted_message")
 FEWEST_WORDS, WORDS_A_PAGE = 8, 500
@@ -28,7 +28,8 @@ OTHER_ENDING = re.compile(r"(?::|--|[—–])[\"”’\])]*$")
 
 def prose_passages(document: Document) -> list[str]:
     """The texts of a document's passages that ought to be whole sentences."""
-    blocks = tuple(block for block in document.blocks if block.kind in PROSE and not block.caveat)
+    prose = (block for block in document.blocks if block.kind in PROSE and not block.caveat)
+    blocks = tuple(block for block in prose if not CAPTION.match(block.text))
     passages = split_document(Document(id=document.id, blocks=blocks))
     return [passage.text for passage in passages if len(passage.text.split()) >= FEWEST_WORDS]
 
@@ -56,7 +57,9 @@ def main(folder: Path, show_broken: bool = False) -> None:
         blocks = [block for document in documents for block in document.blocks]
         prose = [text for document in documents for text in prose_passages(document)]
         tables = sum(block.table is not None for block in blocks)
-        print(f"| {path.name} | {seconds / pages:.3f} | {len(blocks)} | {tables} | {_whole(prose)} |")
+        print(
+            f"| {path.name} | {seconds / pages:.3f} | {len(blocks)} | {tables} | {_whole(prose)} |"
+        )
         everything += prose
     print(f"| all | | | | {_whole(everything)} |")
     for text in everything if show_broken else ():

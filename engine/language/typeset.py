@@ -10,7 +10,8 @@ NOTE_SIGNS = "*†‡§¶"
 _ROMAN = r"(?=[ivxl])l?x{0,3}(?:ix|iv|v?i{0,3})"
 _COUNT = rf"(?:\d{{1,3}}|[a-zA-Z]|(?i:{_ROMAN}))"
 MARKER = re.compile(
-    rf"(?:[{BULLETS}–—−*o-]|\(?{_COUNT}\)|{_COUNT}\.|\[\d{{1,3}}\]|¶ ?\d+|\d\d?(?:\.\d\d?)+\.)(?= |$)"
+    rf"(?:[{BULLETS}–—−*o-]|\(?{_COUNT}\)|{_COUNT}\.|\[\d{{1,3}}\]"
+    r"|¶ ?\d+|\d\d?(?:\.\d\d?)+\.)(?= |$)"
 )
 SECTION_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)*\.?(?= |$)")
 NOTE_MARK = re.compile(rf"[{RAISED}]+|[*†‡]+|[§¶]+(?! ?\d)")
@@ -18,7 +19,9 @@ NOTE = re.compile(
     r"(?:(?:data )?sources?|(?:foot)?notes?|abbreviations?|key|base)(?: \d)?(?:\(s\))? ?[:.—–]",
     re.I,
 )
-_NUMBERED = r"(?: [A-Z]{0,3}[-.]?\d[\w.–-]*?| [IVX]+| [A-Z])?(?:[.:](?!\d)| ?[—–] ?| - |$| (?=[A-Z(]))"
+_NUMBERED = (
+    r"(?: [A-Z]{0,3}[-.]?\d[\w.–-]*?| [IVX]+| [A-Z])?(?:[.:](?!\d)| ?[—–] ?| - |$| (?=[A-Z(]))"
+)
 TABLE_CAPTION = re.compile(rf"(?i:(?:appendix |annex )?(?:table|exhibit|schedule)){_NUMBERED}")
 CAPTION = re.compile(
     rf"(?i:(?:appendix |annex )?(?:table|exhibit|figure|fig\.|chart|graph|map)){_NUMBERED}"
@@ -37,7 +40,9 @@ FIGURE = re.compile(
     rf"[(\[<>≤≥~±+−–-]{{0,2}}(?:[A-Z]{{0,2}}[$€£¥₹])? ?[(−–-]?\.?\d[\d.,:/ −–-]*"
     rf"(?:%|[kKmMbBpx]|bn|pp)?[)\]]?%?[ {RAISED}{NOTE_SIGNS}]*"
 )
-NO_FIGURE = re.compile(rf"[—–−.…{NOTE_SIGNS}#-]+|\(?(?:n\.?/?a\.?|nil|ref\.?)\)?|[(\[][a-z][)\]]", re.I)
+NO_FIGURE = re.compile(
+    rf"[—–−.…{NOTE_SIGNS}#-]+|\(?(?:n\.?/?a\.?|nil|ref\.?)\)?|[(\[][a-z][)\]]", re.I
+)
 YEAR = re.compile(rf"(?:19|20)\d\d(?:[–/-]\d{{2,4}})?[ {RAISED}{NOTE_SIGNS}]*")
 _AFTER_STOP = f"\"'”’)] {RAISED}{NOTE_SIGNS}"
 ABBREVIATION = re.compile(
@@ -60,7 +65,9 @@ def starts_lower(text: str) -> bool:
 def breaks_off(text: str) -> bool:
     """Whether the text ends where no sentence, heading or label could, as after "of the"."""
     last = text.rpartition(" ")[2]
-    return last in FUNCTION_WORDS or (len(last) > 1 and last.endswith((",", "-", "/"))) or last == "&"
+    return (
+        last in FUNCTION_WORDS or (len(last) > 1 and last.endswith((",", "-", "/"))) or last == "&"
+    )
 
 
 def is_figure(text: str) -> bool:

@@ -52,6 +52,7 @@ class Ocr:
         # A crop that stands on end comes back turned a quarter, anticlockwise.
         crops = [get_rotate_crop_image(pixels, corners.copy()) for corners in found]
         turns = int(heights[heights > 1.5 * widths].sum() > widths[widths > 1.5 * heights].sum())
+        crops = _levelled(crops, heights >= 1.5 * widths, turns)
         read = self._read(crops)
         if fmean(score for _, score in read) < CLEAR:
             turned = self._read([np.ascontiguousarray(crop[::-1, ::-1]) for crop in crops])
@@ -90,6 +91,17 @@ class Ocr:
     def _read(self, crops: list[Pixels]) -> list[tuple[str, float]]:
         replies = self._pool.map(lambda crop: self._recognizer.recognize_txt([crop]), crops)
         return [(reply.txts[0], float(reply.scores[0])) for reply in replies]
+
+
+def _levelled(crops: list[Pixels], were_turned: NDArray[np.bool_], turns: int) -> list[Pixels]:
+    """Turns short crops as the lines are. A lone digit is taller than wide, whichever way up."""
+    longest = 1.6 * np.median([min(crop.shape[:2]) for crop in crops])
+    return [
+        np.ascontiguousarray(np.rot90(crop, turns - int(was_turned)))
+        if max(crop.shape[:2]) < longest
+        else crop
+        for crop, was_turned in zip(crops, were_turned, strict=True)
+    ]
 
 
 def _legibility(read: list[tuple[str, float]]) -> float:

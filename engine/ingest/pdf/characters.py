@@ -42,9 +42,7 @@ class _Style(NamedTuple):
     is_italic: bool
 
 
-def read_words(
-    page: PdfPage, text_order: dict[int, int], strikes: Sequence[Rect]
-) -> list[Word]:
+def read_words(page: PdfPage, text_order: dict[int, int], strikes: Sequence[Rect]) -> list[Word]:
     """A page's words, visible or not. A word is cut where a line that may strike it out ends."""
     with closing(page.get_textpage()) as text_page:
         return _WordReader(text_page.raw, display_matrix(page), text_order, strikes).words()

@@ -35,9 +35,9 @@ def _cover(runs: Sequence[Rect]) -> float:
 
 def _bars(fills: Sequence[Rect], runs: Sequence[Run]) -> Iterator[Rect]:
     """Bars rise from one line, with gaps between, and are alike in breadth but not in length."""
-    for angle in (0, 270):
+    for angle in (0, 90):
         bars = [fill.rotated(angle) for fill in fills]
-        for level in clustered(bars, lambda bar: bar.bottom if angle == 0 else bar.top, 0.5):
+        for level in clustered(bars, lambda bar: bar.bottom, 0.5):
             for group in clustered(level, lambda bar: bar.width, 1):
                 lengths = {round(bar.height / 2) for bar in group}
                 places = {round(bar.left) for bar in group}

@@ -37,7 +37,8 @@ def read_drawings(page: PdfPage) -> tuple[Drawings, dict[int, int]]:
         if kind == raw.FPDF_PAGEOBJ_TEXT:
             text_order[ctypes.addressof(handle.contents)] = order
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
-            drawings.pictures.append(Shape(*_own(handle, matrix).on_rect(0, 0, 1, 1), order))
+            box = Rect(*_own(handle, matrix).on_rect(0, 0, 1, 1))
+            drawings.pictures.append(_shape(box, order))
         elif kind == raw.FPDF_PAGEOBJ_PATH:
             _add_path(drawings, handle, _own(handle, matrix), order)
     return drawings, text_order
@@ -110,7 +111,9 @@ def _add_path(drawings: Drawings, handle: Any, matrix: PdfMatrix, order: int) ->
         box = around_points(outline)
         sides = [around_points(pair) for pair in pairwise(outline)]
         straight = [side for side in sides if min(side.width, side.height) < 0.6]
-        if min(box.width, box.height) <= THICKEST:
+        if 2 < box.width < SMALLEST_BOX and abs(box.width - box.height) < 0.3 and len(sides) > 6:
+            drawings.dots.append(_shape(box, order))
+        elif min(box.width, box.height) <= THICKEST:
             _add_rule(drawings, box)
         elif SMALLEST_BOX <= box.width <= LARGEST_BOX and abs(box.width - box.height) < 1:
             drawings.squares.append(_shape(box, order))

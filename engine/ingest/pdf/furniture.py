@@ -4,9 +4,11 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain
 
-from engine.ingest.pdf.geometry import around, clustered, split_where
+from engine.domain.superscripts import RAISED
+from engine.ingest.pdf.geometry import around
+from engine.ingest.pdf.line_numbers import line_numbers
 from engine.ingest.pdf.page import Page, Run, joined, lines_of, usual_size
 from engine.language import typeset
 
@@ -14,7 +16,6 @@ from engine.language import typeset
 NEIGHBOURS, MOST_LINES = 4, 5
 # Shares of the page's height: where a repeated line may be, and one that is not repeated.
 MARGIN, OUTER_MARGIN = 0.2, 0.09
-FEWEST_LINE_NUMBERS = 6
 NUMBER = re.compile(r"\d{1,9}")
 
 
@@ -26,6 +27,10 @@ class _Margin:
     lines: list[list[Run]]
     edge: float
     body_size: float
+
+    @property
+    def is_first_top(self) -> bool:
+        return self.page.number == 1 and self.lines[0][0].base > self.edge
 
     def depth(self, run: Run) -> float:
         return abs(run.base - self.edge)
@@ -65,7 +70,7 @@ def _is_among(run: Run, texts: set[str]) -> bool:
 
 
 def _margins(page: Page) -> tuple[_Margin, _Margin]:
-    numbers = set(_line_numbers(page.runs))
+    numbers = set(line_numbers(page.runs))
     page.runs = [run for run in page.runs if run not in numbers]
     lines = lines_of(run for run in page.runs if not run.words[0].is_turned)
     paper, size = page.shown.rotated(page.angle), usual_size(page.runs)
@@ -94,31 +99,44 @@ def _is_content(margin: _Margin, index: int) -> bool:
         return margin.share(whole) > MARGIN * (1.5 if index == 0 else 1)
     if margin.share(whole) > MARGIN or whole.is_field or typeset.TABLE_CAPTION.match(whole.text):
         return True
-    if margin.page.number == 1 and whole.size > 1.25 * margin.body_size:
+    if margin.is_first_top and whole.size > 1.25 * margin.body_size:
         return True
-    if whole.text[0] in typeset.RAISED:
+    if whole.text[0] in RAISED:
         return True
-    if len(line) > 1 and margin.gap_after(index) < 2:
-        for inner in margin.lines[index + 1 : index + 3]:
-            above = sum(any(run.overlap(cell) > -run.size for cell in inner) for run in line)
-            is_row = any(cell.length < 6 for cell in inner) and len(line) <= len(inner) + 1
-            if len(inner) > 2 - (len(line) == 2) and above == len(line) and is_row:
-                return margin.gap_after(index) < 1.3 or len(line) > 3
+    if _is_table_row(line, margin.lines[index + 1 : index + 3], margin.gap_after(index)):
+        return True
     is_sentence = typeset.ends_sentence(whole.text) and whole.size >= margin.body_size
     return is_sentence and margin.share(whole) > OUTER_MARGIN
 
 
+def _is_table_row(line: list[Run], inner: Sequence[list[Run]], gap: float) -> bool:
+    """Whether a line's pieces stand over the cells of the next lines, and as close as rows do."""
+    rows = [row for row in inner if len(row) > 1 and any(cell.length < 6 for cell in row)]
+    if len(line) < 2 or not rows:
+        return False
+    usual = 0.0
+    if len(inner) > 1:
+        usual = abs(inner[1][0].base - inner[0][0].base) / line[0].size - 1
+    over = sum(any(run.overlap(cell) > -run.size for cell in chain(*rows)) for run in line)
+    is_close = gap < (3 if len(line) > 3 else min(4, max(1.3, usual + 0.8)))
+    return is_close and over >= max(2, len(line) - 1) and len(line) <= max(map(len, rows)) + 1
+
+
 def _is_repeated(line: list[Run], margin: _Margin, others: Sequence[_Margin]) -> bool:
-    """Whether most of a line is on another page at that height, with only its page number changed."""
+    """Whether most of a line is on another page at that height, but for its page number."""
     repeated = 0
     for run in line:
         tolerance = run.size * (2 if run.words[0].is_ocr else 0.7)
-        repeated += len(run.text) * any(
+        is_elsewhere = any(
             abs(other.depth(twin) - margin.depth(run)) < tolerance
             and _is_same(run.text, twin.text, other.page.number - margin.page.number)
             for other in others
             for twin in chain(*other.lines)
         )
+        if is_elsewhere:
+            repeated += len(run.text)
+        elif typeset.is_figure(run.text) and margin.page.number > 1:
+            return False  # A table's row, whose label is also on another page.
     return 2 * repeated > sum(len(run.text) for run in line)
 
 
@@ -137,16 +155,22 @@ def _is_marginal(margin: _Margin, index: int, others: Sequence[_Margin]) -> bool
         return gap > 0.8 and not typeset.YEAR.fullmatch(whole.text) and whole.text[-1] not in "%."
     if index or gap < 1 or whole.size > 1.05 * margin.body_size + 2:
         return False
-    if typeset.PAGE_OF.search(whole.text) and whole.length < 16 and not typeset.starts_lower(whole.text):
+    if (
+        typeset.PAGE_OF.search(whole.text)
+        and whole.length < 16
+        and not typeset.starts_lower(whole.text)
+    ):
         return True
     if margin.share(whole) > OUTER_MARGIN or not others:
         return False
-    ends = [run.text for run in (line[0], line[-1]) if not typeset.YEAR.fullmatch(run.text)]
-    if len(line) in (2, 3) and gap > 1.5 and any(map(typeset.PAGE_NUMBER.fullmatch, ends)):
+    if sum(typeset.is_figure(run.text) for run in line) > 1:
+        return False
+    is_in_small_print = whole.size <= margin.body_size and not whole.is_bold
+    is_named = whole.length > 2 and (is_in_small_print or len(line) > 1)
+    if is_named and any(_numbers_pages(margin, o) for o in others):
         return True
-    is_first_top = margin.page.number == 1 and whole.base > margin.edge
     is_plain = whole.size < 0.95 * margin.body_size or all(word.is_italic for word in whole.words)
-    if is_first_top or not is_plain or typeset.ends_sentence(whole.text):
+    if margin.is_first_top or not is_plain or typeset.ends_sentence(whole.text):
         return False
     return not typeset.NOTE.match(whole.text) and any(
         other.lines
@@ -156,32 +180,12 @@ def _is_marginal(margin: _Margin, index: int, others: Sequence[_Margin]) -> bool
     )
 
 
-def _line_numbers(runs: Sequence[Run]) -> Iterator[Run]:
-    """Numbers that count a transcript's or a bill's lines. A table's ranks stand beside cells."""
-    numbers = [run for run in runs if len(run.text) <= 4 and run.text.isdecimal()]
-    for column in clustered(numbers, lambda run: run.centre, 9):
-        column.sort(key=lambda run: run.base)
-        for series in split_where(column, lambda a, b: int(b.text) - int(a.text) not in (1, 5)):
-            if len(series) >= FEWEST_LINE_NUMBERS and _counts_lines(series, runs):
-                yield from series
-
-
-def _counts_lines(series: list[Run], runs: Sequence[Run]) -> bool:
-    box, own = around(series), set(series)
-    beside = [run for run in runs if box.top < run.middle < box.bottom and run not in own]
-    if len({run.centre > box.centre for run in beside if run.length > 2}) > 1:
-        return False
-    lines = lines_of(beside)
-    if sum(len(line) > 2 or typeset.is_figure(line[-1].text) for line in lines) > 0.3 * len(series):
-        return False
-    steps = [b.base - a.base for a, b in pairwise(series)]
-    texts = [joined(line).text for line in lines]
-    wrapped = sum(
-        not typeset.ends_sentence(a) and (typeset.starts_lower(b) or typeset.ends_sentence(b))
-        for a, b in pairwise(texts)
-    )
-    is_spoken = sum(bool(typeset.LABEL.match(text)) for text in texts) > 1
-    is_even = max(steps) < 1.3 * min(steps)
-    if len(texts) > len(series) and not is_even:
-        return False  # Numbered paragraphs.
-    return is_spoken or wrapped > 0.12 * len(texts) or (is_even and len(texts) < 0.8 * len(series))
+def _numbers_pages(margin: _Margin, other: _Margin) -> bool:
+    """Whether two pages' outermost lines start or end with numbers as far apart as the pages."""
+    offsets = []
+    for side in (margin, other):
+        words = joined(side.lines[0]).text.split() if side.lines else [""]
+        ends = [int(word) for word in (words[0], words[-1]) if NUMBER.fullmatch(word)]
+        offsets.append({number - side.page.number for number in ends})
+    is_level = bool(other.lines) and abs(other.lines[0][0].base - margin.lines[0][0].base) < 2
+    return is_level and not offsets[0].isdisjoint(offsets[1])

@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import takewhile
 
 from engine.ingest.pdf.layout import Item
-from engine.ingest.pdf.paragraphs import Paragraph
 from engine.ingest.pdf.page import UNSURE_SCAN
+from engine.ingest.pdf.paragraphs import Paragraph
 from engine.ingest.pdf.tables.found import FoundTable
 from engine.ingest.tables.grid import GridRow
 from engine.language import typeset
 
 # How many notes, tables and captions may stand between the parts of a sentence.
-MOST_BETWEEN = 40
+MOST_BETWEEN, SIDEBAR_PARAGRAPHS = 40, 5
 
 
 def joined_up(items: Sequence[Item]) -> list[Item]:
@@ -43,6 +43,7 @@ def _paragraph_start(rest: Paragraph, recent: Sequence[Item]) -> Paragraph | Non
         return None
     if typeset.SPEAKER.match(text) or typeset.NOTE.match(text):
         return None
+    passed = 0
     for distance, start in enumerate(recent):
         if not isinstance(start, Paragraph) or not _is_text(start):
             continue
@@ -54,16 +55,22 @@ def _paragraph_start(rest: Paragraph, recent: Sequence[Item]) -> Paragraph | Non
         if abs(start.size - rest.size) > (0.25 if is_scanned else 0.07) * start.size:
             continue
         is_next = distance == 0 and rest.space_above is not None
-        if _continues(start, rest, is_next=is_next):
+        is_weighty = len(start.lines) > 1 or len(start.ending.split()) > 7
+        if (is_weighty or not passed) and _continues(start, rest, is_next=is_next):
             return start
-        if not is_lower or is_next:
+        passed += 1
+        if not is_lower or is_next or passed > SIDEBAR_PARAGRAPHS:
             return None
     return None
 
 
 def _is_text(paragraph: Paragraph) -> bool:
-    is_caption = typeset.CAPTION.match(paragraph.opening) and not typeset.starts_lower(paragraph.opening)
-    return paragraph.caveat in ("", UNSURE_SCAN) and not is_caption and paragraph.kind != "form_field"
+    is_caption = typeset.CAPTION.match(paragraph.opening) and not typeset.starts_lower(
+        paragraph.opening
+    )
+    return (
+        paragraph.caveat in ("", UNSURE_SCAN) and not is_caption and paragraph.kind != "form_field"
+    )
 
 
 def _continues(start: Paragraph, rest: Paragraph, *, is_next: bool) -> bool:
@@ -79,7 +86,7 @@ def _continues(start: Paragraph, rest: Paragraph, *, is_next: bool) -> bool:
         is_address = "://" in rest.opening[:8] or rest.opening.startswith("www.")
         is_sentence = is_prose or len(ending.split()) > 2 or typeset.ends_sentence(rest.ending)
         return is_sentence and not (is_next and ending.endswith((":", ";"))) and not is_address
-    if is_next or start.is_bold != rest.is_bold or start.space_below is not None and not is_prose:
+    if is_next or start.is_bold != rest.is_bold or (start.space_below is not None and not is_prose):
         return False
     is_cut = typeset.breaks_off(ending) or (start.is_open and is_prose and ending[-1] not in ":;")
     is_fragment = len(rest.lines) == 1 and not typeset.ends_sentence(rest.ending)
@@ -88,7 +95,9 @@ def _continues(start: Paragraph, rest: Paragraph, *, is_next: bool) -> bool:
 
 def _table_start(rest: FoundTable, recent: Sequence[Item]) -> FoundTable | None:
     """The table before a break of page or column, if this one has its columns and no new title."""
-    if rest.captions and not any(typeset.CONTINUED.search(" ".join(p.texts)) for p in rest.captions):
+    if rest.captions and not any(
+        typeset.CONTINUED.search(" ".join(p.texts)) for p in rest.captions
+    ):
         return None
     for table in recent:
         if isinstance(table, Paragraph):
@@ -131,7 +140,9 @@ def _has_new_header(table: FoundTable, rest: FoundTable) -> bool:
         for cell, above in zip(first[1:], last[1:], strict=True)
         if cell.text and typeset.is_figure(above.text) and not typeset.YEAR.fullmatch(above.text)
     ]
-    named = [text for text in over_figures if typeset.YEAR.fullmatch(text) or not typeset.is_value(text)]
+    named = [
+        text for text in over_figures if typeset.YEAR.fullmatch(text) or not typeset.is_value(text)
+    ]
     return 2 * len(named) > len(over_figures) and not any(cell.is_continued for cell in first[-1:])
 
 
@@ -141,11 +152,11 @@ def _extend_table(table: FoundTable, rest: FoundTable) -> None:
         for row in rest.rows[_repeated_rows(table, rest) :]
     ]
     filled = [cell.text for cell in rows[0].cells if cell.text] if rows else []
-    if filled and not any(map(typeset.is_value, filled)) and typeset.starts_lower(filled[0]):
-        if len(filled) < len(table.columns):  # The rest of a row that the break cut in two.
-            pairs = zip(table.rows[-1].cells, rows.pop(0).cells, strict=True)
-            cells = [replace(cell, text=f"{cell.text}\n{more.text}".strip()) for cell, more in pairs]
-            table.rows[-1] = GridRow(cells, table.rows[-1].location)
+    is_words = 0 < len(filled) < len(table.columns) and not any(map(typeset.is_value, filled))
+    if is_words and typeset.starts_lower(filled[0]):  # The rest of a row that was cut in two.
+        pairs = zip(table.rows[-1].cells, rows.pop(0).cells, strict=True)
+        cells = [replace(cell, text=f"{cell.text}\n{more.text}".strip()) for cell, more in pairs]
+        table.rows[-1] = GridRow(cells, table.rows[-1].location)
     table.rows += rows
     table.notes += rest.notes
     table.page, table.bottom, table.caveat = rest.page, rest.bottom, table.caveat or rest.caveat

@@ -1,12 +1,12 @@
 """Lays a page out as paragraphs and tables, in reading order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from engine.ingest.pdf.charts import chart_labels
 from engine.ingest.pdf.columns import regions
 from engine.ingest.pdf.forms import with_labels
-from engine.ingest.pdf.geometry import bounds
+from engine.ingest.pdf.geometry import bounds, split_where
 from engine.ingest.pdf.page import Page, Run, joined, lines_of
 from engine.ingest.pdf.paragraphs import Paragraph, loose_text, paragraphs_of
 from engine.ingest.pdf.tables.finding import with_tables
@@ -40,12 +40,21 @@ def lay_out(page: Page, earlier: FoundTable | None) -> list[Item]:
                 items += [places[run] for run in group]
             else:
                 last = items[-1] if items else earlier
-                items += _flow(lines_of(group), page, last if isinstance(last, FoundTable) else None)
+                items += _flow(_lines(group), page, last if isinstance(last, FoundTable) else None)
     return items + [loose_text([run], page, "") for run in sideways]
 
 
 def _without(runs: Sequence[Run], taken: set[Run]) -> list[Run]:
     return [run for run in runs if run not in taken]
+
+
+def _lines(runs: Iterable[Run]) -> list[list[Run]]:
+    """Each field is a line of its own, so that an unticked box does not void its neighbours."""
+    return [
+        part
+        for line in lines_of(runs)
+        for part in split_where(line, lambda before, run: before.is_field or run.is_field)
+    ]
 
 
 def _flow(lines: list[list[Run]], page: Page, earlier: FoundTable | None) -> Iterator[Item]:
@@ -62,7 +71,8 @@ def _text_and_tables(
     text = list[Run]()
     for found in with_tables(lines, page, earlier):
         if isinstance(found, FoundTable):
-            yield from (*paragraphs_of(text, page), found)
+            yield from paragraphs_of(text, page)
+            yield found
             text = []
         else:
             text.append(found)

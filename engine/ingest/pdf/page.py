@@ -90,13 +90,14 @@ class Shape(Rect):
 
 @dataclass
 class Drawings:
-    """A page's ruled lines, filled rectangles, curves, pictures, and outlines of tick-box size."""
+    """A page's ruled lines and shapes. `dots` may be bullets, and `squares` tick boxes."""
 
     horizontals: list[Rect] = field(default_factory=list)
     verticals: list[Rect] = field(default_factory=list)
     fills: list[Shape] = field(default_factory=list)
     curves: list[Shape] = field(default_factory=list)
     pictures: list[Shape] = field(default_factory=list)
+    dots: list[Shape] = field(default_factory=list)
     squares: list[Shape] = field(default_factory=list)
 
 

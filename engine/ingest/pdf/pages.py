@@ -20,8 +20,8 @@ from engine.pictures.analyzer import PictureAnalyzer
 SCAN_PIXELS, PIXELS_A_POINT = 4_000_000, 1.3
 # Text that leans more than this is a watermark or a chart's label.
 STEEPEST_DEGREES = 12
-# More outlines of tick-box size than this are the points of a chart.
-MOST_TICK_BOXES = 300
+# More dots or small squares than this are the points of a chart.
+MOST_MARKS = 300
 
 
 class PageReader:
@@ -48,7 +48,9 @@ class PageReader:
         words = seen_words(words, appearance, drawings.fills)
         strike_out(words, rules, struck)
         words = self._legible(words, number, shown, drawings, appearance)
-        if len(drawings.squares) <= MOST_TICK_BOXES:
+        if len(drawings.dots) <= MOST_MARKS:
+            words += _bullets(drawings.dots, words)
+        if len(drawings.squares) <= MOST_MARKS:
             fields += [
                 Field(box, mark)
                 for box, mark in drawn_tick_boxes(drawings.squares, appearance)
@@ -92,6 +94,18 @@ class PageReader:
             image = drawn(page, SCAN_PIXELS)
         lines = self._analyzer.read_page(image, number)
         return scans.words_of(lines, shown, shown.width / image.width)
+
+
+def _bullets(dots: Sequence[Rect], words: Sequence[Word]) -> list[Word]:
+    """A browser draws its bullets, where other programs print them."""
+    bullets = []
+    for dot in dots:
+        level = [word for word in words if word.top < dot.middle < word.bottom and not word.angle]
+        near = [word for word in level if word.overlap(dot) > -1.5 * word.size]
+        if near and all(word.left > dot.right for word in near):
+            bullets.append(Word.at("•", dot.left, dot.right, near[0].base, near[0].size))
+            bullets[-1].order = near[0].order
+    return bullets
 
 
 def _by_direction(words: list[Word], fields: Sequence[Field], page: Page) -> Iterator[Page]:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from engine.domain.blocks import BlockKind
 from engine.domain.locations import Line
+from engine.domain.superscripts import RAISED
 from engine.ingest.pdf.geometry import Rect, bounds, split_where
 from engine.ingest.pdf.page import UNSURE_SCAN, UNTICKED, Page, Run, Word, text_of
 from engine.language import typeset
@@ -106,7 +107,9 @@ class _Column:
         first = split_where(line.words, lambda _, word: word.follows_space)[0]
         is_label = typeset.LABEL.match(line.text) and not typeset.breaks_off(above.text)
         is_full = self.is_full(above, first[-1].right - first[0].left) and above.length > 2
-        return (_runs_on(above, line) and (above.length > 3 or line.text[0] != "(")) or (is_full and not is_label)
+        return (_runs_on(above, line) and (above.length > 3 or line.text[0] != "(")) or (
+            is_full and not is_label
+        )
 
     def goes_on(self, lines: list[Run], line: Run) -> bool:
         """Whether a line belongs to the paragraph above it."""
@@ -125,7 +128,10 @@ class _Column:
             spacing = self._spacing.get(line.size, LEADING * line.size / 1.1)
         if runs_on:
             return step < max(DOUBLE_SPACED * line.size, 1.2 * spacing)
-        if step > (1.35 if line.words[0].is_ocr else 1.2) * spacing or line.is_bold != above.is_bold:
+        if (
+            step > (1.35 if line.words[0].is_ocr else 1.2) * spacing
+            or line.is_bold != above.is_bold
+        ):
             return False
         if not self.wraps(above, line):
             is_heading = len(lines) == 1 and _is_italic([above]) and not _is_italic([line])
@@ -152,17 +158,21 @@ def _opens_item(line: Run, lines: list[Run], *, is_wrapped: bool) -> bool:
     above, text = lines[-1], line.text
     if line.is_field:
         return not typeset.starts_lower(text)
-    if text[0] in typeset.BULLETS or text[0] in typeset.RAISED or typeset.NOTE.match(text):
+    if text[0] in typeset.BULLETS or text[0] in RAISED or typeset.NOTE.match(text):
         return True
     is_over = typeset.ends_sentence(above.text) or above.text.endswith((":", ";", "; and", "; or"))
     if typeset.SPEAKER.match(text):
         return is_over or not is_wrapped or above.text.endswith(("-", "—", "–"))
     if not _is_marked(text):
         return False
-    is_sibling = typeset.MARKER.match(lines[0].text) and line.left < lines[0].left + INDENT * line.size
+    is_sibling = (
+        typeset.MARKER.match(lines[0].text) and line.left < lines[0].left + INDENT * line.size
+    )
     is_hanging = len(lines) == 1 or line.left < above.left - INDENT * line.size
     if is_sibling and is_hanging and lines[0].text[0] != "¶":
         return True
+    if is_wrapped and not typeset.MARKER.match(lines[0].text) and abs(line.left - above.left) < 1:
+        is_over = typeset.ends_sentence(above.text)  # Items may be counted within a sentence.
     is_initial = text[0].isalpha() and text[1:2] == "." and is_wrapped
     is_cited = is_wrapped and typeset.ABBREVIATION.search(above.text[-20:])
     return (is_over or not is_wrapped) and not (is_initial or is_cited)
@@ -196,7 +206,7 @@ def _paragraph(lines: list[Run], column: _Column, page: Page) -> Paragraph:
 
 def _pieces(line: Run, gap: str, page: Page) -> list[Line]:
     def is_break(before: Word, word: Word) -> bool:
-        is_end = before.text[-1] in typeset.RAISED or typeset.ends_sentence(before.text)
+        is_end = before.text[-1] in RAISED or typeset.ends_sentence(before.text)
         return is_end and word.follows_space
 
     for struck, word in pairwise(line.words):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from engine.domain.superscripts import RAISED
 from engine.ingest.pdf.layout import Item
 from engine.ingest.pdf.paragraphs import Paragraph
 from engine.ingest.pdf.tables.found import FoundTable
@@ -22,9 +23,13 @@ def mark_roles(items: Sequence[Item]) -> None:
     of_tables = set[Paragraph]()
     for number, item in enumerate(items):
         if isinstance(item, FoundTable):
-            above = [other for other in items[max(0, number - 4) : number] if other not in of_tables]
+            above = [
+                other for other in items[max(0, number - 4) : number] if other not in of_tables
+            ]
             item.captions = _caption(item, above, items[number + 1 : number + 2])
-            below = (other for other in items[number + 1 : number + 30] if other not in item.captions)
+            below = (
+                other for other in items[number + 1 : number + 30] if other not in item.captions
+            )
             item.notes = list(_notes(item, below, body))
             of_tables.update(item.captions, item.notes)
             for note in item.notes:
@@ -81,7 +86,8 @@ def _caption(table: FoundTable, before: list[Item], after: Sequence[Item]) -> li
         lines.insert(0, item)
         if typeset.TABLE_CAPTION.match(item.opening):
             return lines
-        if len(item.lines) > HEADING_LINES or typeset.ends_sentence(item.ending):
+        is_text = len(item.lines) > HEADING_LINES or typeset.ends_sentence(item.ending)
+        if is_text and not item.opening.startswith(("(", "[")):
             lines.pop(0)
             break
         top = item.top
@@ -104,7 +110,10 @@ def _notes(table: FoundTable, below: Iterator[Item], body: float) -> Iterator[Pa
         is_small = item.size < SMALLER * body and item.size <= table.size and not item.is_bold
         if not 0 < item.middle - bottom < item.height / 2 + 2.5 * item.size:
             return
-        if typeset.CAPTION.match(item.opening) or not (is_small or _opens_note(item)):
+        is_key = (
+            item.opening[0] in "–—−" and item.size <= table.size and item.top - bottom < item.size
+        )
+        if typeset.CAPTION.match(item.opening) or not (is_small or is_key or _opens_note(item)):
             return
         bottom = item.bottom
         yield item
@@ -115,7 +124,7 @@ def _mark_footnotes(paragraphs: Sequence[Paragraph], body: float) -> None:
     small: list[Paragraph] = []
     for paragraph in paragraphs:
         is_small = paragraph.size < SMALLER * body
-        if paragraph.opening[0] in typeset.RAISED or (is_small and _opens_note(paragraph)):
+        if paragraph.opening[0] in RAISED or (is_small and _opens_note(paragraph)):
             paragraph.kind = "footnote"
         if not is_small or paragraph.space_above is None:
             small = []

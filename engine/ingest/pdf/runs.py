@@ -1,16 +1,18 @@
 """Gathers words into runs along their baselines, and finds which of them are raised."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from engine.domain.superscripts import raised
+from engine.ingest.pdf.justified import SPACE, justified_lines
 from engine.ingest.pdf.page import TICKED, UNTICKED, Run, Word
 from engine.language.typeset import MARKER, ends_sentence, is_value
 
-# In font sizes: the gaps that are a space, that part two runs, and that no line of prose has.
-SPACE, APART, FAR = 0.13, 0.7, 3.5
+# In font sizes: the gap that parts two runs, or two that were not drawn in turn, and the widest.
+APART, DRAWN_APART, FAR = 0.7, 0.42, 3.5
 BAND_POINTS = 4
 BRACKETED_BOX = re.compile(r"\[([xX✓✔]?)\]")
 
@@ -18,13 +20,15 @@ BRACKETED_BOX = re.compile(r"\[([xX✓✔]?)\]")
 def runs_of(words: Sequence[Word]) -> list[Run]:
     """The runs that the words make up, in no order."""
     _lower_drop_capitals(words)
-    runs = []
-    for line in _lines(_with_tick_boxes(words)):
-        for part in _parts(line):
-            _mark_spaces_and_raised(part)
-            if (run := Run.of(part)).text:
-                runs.append(run)
-    return runs
+    words = _with_tick_boxes(words)
+    parts = justified_lines(words)
+    taken, after = set(chain(*parts)), dict(pairwise(words))
+    for line in _lines([word for word in words if word not in taken]):
+        parts += _parts(line, after)
+    for part in parts:
+        _read_bullet(part)
+        _mark_spaces_and_raised(part)
+    return [run for run in map(Run.of, parts) if run.text]
 
 
 def _lower_drop_capitals(words: Sequence[Word]) -> None:
@@ -50,7 +54,9 @@ def _with_tick_boxes(words: Sequence[Word]) -> list[Word]:
         if has_ticks and word.text in ("□", "❑", "❏", "◻"):
             word.text = UNTICKED
         if len(word.text) > 1 and word.text[0] in (TICKED, UNTICKED):
-            mark = Word.at(word.text[0], word.left, word.left + 0.8 * word.size, word.base, word.size)
+            mark = Word.at(
+                word.text[0], word.left, word.left + 0.8 * word.size, word.base, word.size
+            )
             mark.is_field, word.left, word.text = True, mark.right, word.text[1:]
             kept.append(mark)
         word.is_field = word.is_field or word.text in (TICKED, UNTICKED)
@@ -107,19 +113,23 @@ def _follows(word: Word, line: list[Word], full_size: Word) -> bool:
     return abs(rise) < 0.55 and abs(gap) < 0.15
 
 
-def _parts(line: list[Word]) -> Iterator[list[Word]]:
+def _parts(line: list[Word], after: dict[Word, Word]) -> Iterator[list[Word]]:
     """Cuts a line at its wide gaps, but not where justification or a list marker made them."""
     gaps = [(b.left - a.right) / max(a.size, b.size) for a, b in pairwise(line)]
     part = [line[0]]
     for n, (before, word) in enumerate(pairwise(line)):
-        if (gaps[n] > APART or before.has_leader) and not _is_stretched(line, gaps, n, part):
+        is_next = after.get(before) is word
+        is_apart = before.has_leader or gaps[n] > (APART if is_next else DRAWN_APART)
+        if is_apart and not _is_stretched(line, gaps, n, part, is_next=is_next):
             yield part
             part = []
         part.append(word)
     yield part
 
 
-def _is_stretched(line: list[Word], gaps: list[float], n: int, part: list[Word]) -> bool:
+def _is_stretched(
+    line: list[Word], gaps: list[float], n: int, part: list[Word], *, is_next: bool
+) -> bool:
     before, word = line[n], line[n + 1]
     if before.has_leader or (is_value(word.text) and is_value(before.text)):
         return False
@@ -127,12 +137,21 @@ def _is_stretched(line: list[Word], gaps: list[float], n: int, part: list[Word])
         is_mark = before.size < 0.9 * word.size and _rise(before, word) > 0.15
         if is_mark or (n == 0 and MARKER.match(before.text)):
             return True
+    if not is_next:
+        return False
     if gaps[n] < 1.3 and ends_sentence(before.text) and len(part) > 1 and word.text.istitle():
-        return 0 <= word.order - before.order <= 2 and word.follows_space
+        return word.follows_space
     alike = [m for m in range(max(0, n - 2), min(len(gaps), n + 3)) if abs(gaps[m] - gaps[n]) < 0.1]
     words = [line[m + side].text for m in alike for side in (0, 1)]
     is_prose = 2 * sum(text.islower() for text in words) > len(words)
     return len(alike) > 1 and gaps[n] < 2.5 and is_prose
+
+
+def _read_bullet(words: list[Word]) -> None:
+    """A symbol font's bullet may come as any code, or as a letter of another script."""
+    first = words[0].text
+    if len(first) == 1 and len(words) > 1 and words[1].text.isascii():
+        words[0].text = "•" if unicodedata.category(first) in ("Lo", "Co", "Cc") else first
 
 
 def _mark_spaces_and_raised(words: list[Word]) -> None:

@@ -32,7 +32,11 @@ def is_scan(words: Sequence[Word], drawings: Drawings, page: Rect, appearance: A
     pictures = drawings.pictures
     if len(words) < STAMP_WORDS:
         return sum(picture.area for picture in pictures) > (0.03 * page.area if words else 0)
-    paper = (picture for picture in pictures if appearance.is_mostly_paper(picture))
+    margin = 0.15 * page.height
+    inner = [word.shown for word in words if margin < word.shown.middle < page.bottom - margin]
+    # A picture with much text typed across its middle is only a background.
+    bare = (picture for picture in pictures if sum(map(picture.holds, inner)) < 2 * STAMP_WORDS)
+    paper = (picture for picture in bare if appearance.is_mostly_paper(picture))
     return sum(picture.area for picture in paper) > SCANNED * page.area
 
 
@@ -51,7 +55,7 @@ def is_gibberish(words: Sequence[Word]) -> bool:
     texts = [text for text in texts if len(text) > 2 and text < "\u0250" and not _is_numeric(text)]
     if len(texts) < 6 or sum(text in FUNCTION_WORDS for text in texts) > 0.03 * len(texts):
         return False
-    return sum(map(is_english_word, texts)) < 0.15 * len(texts)
+    return sum(len(text) > 3 and is_english_word(text) for text in texts) < 0.1 * len(texts)
 
 
 def _is_numeric(text: str) -> bool:

@@ -45,17 +45,17 @@ def seen_words(words: Sequence[Word], appearance: Appearance, fills: Sequence[Sh
         if not pixels.size or word.size < SMALLEST_SIZE or not word.text:
             continue
         darkest, lightest = int(pixels.min()), int(pixels.max())
-        if word.lightness > WHITE and not word.is_invisible and np.median(pixels) > WHITE:
-            if darkest > WHITE or np.mean(pixels > WHITE) > 0.7:
-                continue
-        if lightest - darkest >= FAINTEST:
-            seen.append(word)
-        elif lightest < BLACK:
+        is_white = word.lightness > WHITE and not word.is_invisible
+        is_flat = lightest - darkest < FAINTEST
+        # A comma lies below the letters, and a font for another script may be missing here.
+        leaves_ink = any(letter.isalnum() and letter < "\u0250" for letter in word.text)
+        if is_flat and lightest < BLACK:
             word.text = "" if seen and seen[-1].text in ("", REDACTED) else REDACTED
-            seen.append(word)
-        elif not any(letter.isalnum() and letter < "\u0250" for letter in word.text):
-            # A comma lies below the letters, and a font for another script may be missing here.
-            seen.append(word)
+        elif (is_flat and leaves_ink) or (is_white and np.mean(pixels > WHITE) > 0.7):
+            if not (seen and seen[-1].base == word.base and 0 < word.left - seen[-1].right < 6):
+                continue
+            word.text = ""  # Its room within a line is no gap between columns.
+        seen.append(word)
     return _without_overwritten(seen, fills)
 
 
@@ -72,7 +72,7 @@ def _without_overwritten(words: list[Word], fills: Sequence[Shape]) -> list[Word
         inside = (fill.left < x) & (x < fill.right) & (fill.top < y) & (y < fill.bottom)
         if len(under := np.flatnonzero(inside & (order < fill.order))):
             over = [boxes[n] for n in np.flatnonzero(inside & (order > fill.order))]
-            gone.update(n for n in under if any(boxes[n].touches(box, -1.5) for box in over))
+            gone.update(int(n) for n in under if any(boxes[n].touches(box, -1.5) for box in over))
     return [word for n, word in enumerate(words) if n not in gone]
 
 

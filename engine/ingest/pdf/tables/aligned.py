@@ -48,10 +48,13 @@ def aligned_table(
     rows = _rows(_with_sections(cells, columns), columns, rules)
     steps = indents([row[0][0] if 0 in row else None for row in rows])
     grid = header_rows(header, columns, page) if header else []
+    names = [tuple(row.cells[n].text for row in grid) for n in range(len(columns))]
+    names = [name for name in names if any(name)]
+    is_unsure = misfits > MISFITS * len(rows) or len(set(names)) < len(names)
     grid += [_grid_row(row, step, columns, page) for row, step in zip(rows, steps, strict=True)]
     runs = list(chain(*lines))
     caveat = caveat_of([word for run in runs for word in run.words])
-    caveat = caveat or (UNSURE_TABLE if misfits > MISFITS * len(rows) else "")
+    caveat = caveat or (UNSURE_TABLE if is_unsure else "")
     return FoundTable(*bounds(runs), page.number, usual_size(runs), columns, grid, caveat)
 
 
@@ -109,12 +112,17 @@ def _rows(lines: list[Cells], columns: Sequence[Rect], rules: Sequence[float]) -
     has_row_rules = sum(ruled) > 1 and sum(ruled[n] for n in sure) >= 0.7 * len(sure)
     row_step = min((steps[n] for n in sure), default=max(steps, default=0))
     rows = [dict(lines[0])]
-    for (_, line), step, next_step, is_ruled in zip(pairs, steps, [*steps[1:], 9], ruled, strict=False):
+    for n, (_, line) in enumerate(pairs):
+        step = steps[n]
         # A label that is centred on its figures starts half a line above them.
-        is_ruled |= next_step < OVERLAPPING < step and len(rows[-1]) > len(line) and not has_row_rules and 0 in line and not typeset.starts_lower(line[0][0].text)
+        is_centred = min(steps[n : n + 2]) < OVERLAPPING < step and not has_row_rules
+        is_label = 0 in line and not typeset.starts_lower(line[0][0].text)
+        is_parted = ruled[n] or (is_centred and is_label and len(rows[-1]) > len(line))
         is_close = step < OVERLAPPING or step < min(LEADING, 0.88 * row_step)
-        wraps = has_row_rules or is_close or (step < LEADING + 0.2 and _wraps(rows[-1], line, columns))
-        if wraps and not is_ruled and not _clash(rows[-1], line) and _is_alike(rows[-1], line):
+        wraps = (
+            has_row_rules or is_close or (step < LEADING + 0.2 and _wraps(rows[-1], line, columns))
+        )
+        if wraps and not is_parted and not _clash(rows[-1], line) and _is_alike(rows[-1], line):
             for place, cell in line.items():
                 rows[-1][place] = rows[-1].get(place, []) + cell
         else:
@@ -133,7 +141,9 @@ def _are_both_full(above: Cells, line: Cells, columns: Sequence[Rect]) -> bool:
 
 def _wraps(row: Cells, line: Cells, columns: Sequence[Rect]) -> bool:
     """Whether the words of a line go on from those above, where spacing does not tell."""
-    if any(typeset.is_figure(cell[0].text) for place, cell in line.items() if place and 0 not in line):
+    if any(
+        typeset.is_figure(cell[0].text) for place, cell in line.items() if place and 0 not in line
+    ):
         return len(row) == 1 and 0 in row
     if 0 not in line:
         return all(place in row and _is_full(row, line, place, columns) for place in line)

@@ -29,13 +29,15 @@ def with_tables(
         rules = _rules_across(cut[start:end], page)
         first = start - _header_lines_above(cut[done:start], cut[start:end], rules, page)
         last = end + _wrapped_lines_below(cut[start:end], cut[end:], rules)
-        goes_on = earlier if earlier and start < 2 and fits(cut[start:end], earlier.columns) else None
+        goes_on = (
+            earlier if earlier and start < 2 and fits(cut[start:end], earlier.columns) else None
+        )
         is_announced = any(typeset.TABLE_CAPTION.match(line[0].text) for line in cut[:first][-3:])
-        if goes_on or _is_table(cut[start:end], rules, is_announced):
-            if table := aligned_table(cut[first:last], page, rules, goes_on):
-                yield from map(joined, lines[done:first])
-                yield table
-                done = end = last
+        is_table = goes_on or _is_table(cut[start:end], rules, is_announced)
+        if is_table and (table := aligned_table(cut[first:last], page, rules, goes_on)):
+            yield from map(joined, lines[done:first])
+            yield table
+            done = end = last
         start = end
     yield from map(joined, lines[done:])
 
@@ -110,7 +112,13 @@ def _header_lines_above(
         if any(run.middle < y < below.middle for y in rules):
             return number - 1
         is_text = typeset.ends_sentence(run.text) or typeset.CAPTION.match(run.text)
-        if is_text or run.length > 10 or below.top - run.bottom > 1.5 * size or run.size > 1.2 * size:
+        if (
+            is_text
+            or run.is_field
+            or run.length > 10
+            or below.top - run.bottom > 1.5 * size
+            or run.size > 1.2 * size
+        ):
             return count
         is_underlined = any(
             run.middle < rule.top < below.middle and rule.overlap(run) > 0
@@ -134,7 +142,10 @@ def _wrapped_lines_below(rows: Sequence[Line], below: Sequence[Line], rules: lis
             break
         if any(above.middle < y < run.middle for y in rules) or abs(run.size - last[0].size) > 0.5:
             break
-        is_inside = run.left > last[0].right or any(0 < y - run.base < 2.5 * run.size for y in rules)
+        is_inside = run.left > last[0].right or any(
+            0 < y - run.base < 2.5 * run.size for y in rules
+        )
+        is_inside &= not any(typeset.is_value(p.text) for p in last if p.overlap(run) > 0)
         is_beside = run.middle < above.bottom + 0.2 * run.size
         is_wrapped = is_inside or is_beside or typeset.starts_lower(run.text)
         if run.top - above.bottom > 0.5 * run.size or not is_wrapped:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
+from engine.domain.superscripts import RAISED
 from engine.ingest.pdf.geometry import Rect, split_where
 from engine.ingest.pdf.page import UNSURE_SCAN, UNTICKED, Run, Word, lines_of, text_of
 from engine.ingest.pdf.paragraphs import Paragraph
@@ -17,7 +18,7 @@ Line = list[Run]
 
 UNSURE_TABLE = "the table's rows and columns could not be made out with confidence"
 TICK_BOXES = "the table's answers are tick boxes"
-SHORT_LEADER = re.compile(r"(?: ?\.){2,}$")
+SHORT_LEADER = re.compile(r"(?: \.)+$|\.{2,}$")
 # In font sizes: wider than a space between the thousands of a number.
 BETWEEN_FIGURES = 0.31
 
@@ -70,7 +71,7 @@ def pieces(line: Sequence[Run], verticals: Sequence[Rect] = ()) -> Line:
     for part in chain.from_iterable(split_where(run.words, is_break) for run in line):
         if parts and (text_of(parts[-1]) in ("$", "£", "€") or text_of(part) in ("%", ")", ")%")):
             parts[-1] += part
-        elif parts and len(part) == 1 and part[0].text.strip(typeset.RAISED) == "" != part[0].text:
+        elif parts and len(part) == 1 and part[0].text.strip(RAISED) == "" != part[0].text:
             is_near = part[0].left - parts[-1][-1].right < part[0].size
             parts[-1:] = [parts[-1] + part] if is_near else [parts[-1], part]
         elif text_of(part):

@@ -1,6 +1,6 @@
 """Reads tables whose cells are all ruled off."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,16 +10,13 @@ from statistics import fmean
 from engine.ingest.pdf.geometry import Rect, around, bounds, clustered, split_where
 from engine.ingest.pdf.page import TICKED, UNTICKED, Page, Run, Word, lines_of, usual_size
 from engine.ingest.pdf.tables.found import FoundTable, caveat_of, cell_text, indents, pieces
+from engine.ingest.pdf.tables.grids import TOUCHING, grids_of
 from engine.ingest.tables.grid import GridCell, GridRow
 from engine.language import typeset
 
 Place = tuple[int, int]
 """A row and a column."""
 
-# In points: rules this close touch, or are one double rule.
-TOUCHING = 3.5
-# More than this is a drawing, not a table.
-MOST_RULES = 600
 # A frame with a few boxes that hold this many words is the page's design.
 ARTICLE_WORDS = 120
 
@@ -27,47 +24,15 @@ ARTICLE_WORDS = 120
 def ruled_tables(page: Page, runs: Sequence[Run]) -> Iterator[tuple[FoundTable, set[Run]]]:
     """Each ruled table, with the runs that it is made of. One inside a frame comes first."""
     taken = set[Run]()
-    grids = _grids(page.drawings.horizontals, page.drawings.verticals)
+    grids = grids_of(page.drawings.horizontals, page.drawings.verticals)
     for horizontals, verticals in sorted(grids, key=lambda grid: around(grid[0]).area):
         box = around([*horizontals, *verticals])
         inside = [run for run in runs if box.holds(run)]
-        if inside and taken.isdisjoint(inside):
-            if table := _Grid(box, horizontals, verticals).read(inside, page):
-                taken.update(inside)
-                yield table, set(inside)
-
-
-def _grids(
-    horizontals: Sequence[Rect], verticals: Sequence[Rect]
-) -> list[tuple[list[Rect], list[Rect]]]:
-    """The sets of rules that are joined to each other. The horizontals come from the top down."""
-    verticals = sorted(verticals, key=lambda rule: -rule.height)[:MOST_RULES]
-    heights = [rule.top for rule in horizontals]
-    grids: list[tuple[set[Rect], list[Rect]]] = []
-    for vertical in verticals:
-        first = bisect_left(heights, vertical.top - TOUCHING)
-        level = horizontals[first : bisect_right(heights, vertical.bottom + TOUCHING)]
-        crossed = {rule for rule in level if rule.overlap(vertical) >= -TOUCHING}
-        upright = [vertical]
-        for grid in [grid for grid in grids if not crossed.isdisjoint(grid[0])]:
-            grids.remove(grid)
-            crossed |= grid[0]
-            upright += grid[1]
-        if crossed:
-            grids.append((crossed, upright))
-    # Cells that each have their own border make grids that only nearly touch.
-    joined: list[tuple[Rect, list[Rect], list[Rect]]] = []
-    for crossed, upright in grids:
-        box, level = around([*crossed, *upright]), list(crossed)
-        for other in [other for other in joined if _adjoin(other[0], box)]:
-            joined.remove(other)
-            box, level, upright = around([box, other[0]]), level + other[1], upright + other[2]
-        joined.append((box, level, upright))
-    return [(level, upright) for _, level, upright in joined if len(level) > 1]
-
-
-def _adjoin(one: Rect, other: Rect) -> bool:
-    return one.touches(other, TOUCHING) and not one.touches(other, -TOUCHING)
+        if not inside or not taken.isdisjoint(inside):
+            continue
+        if table := _Grid(box, horizontals, verticals).read(inside, page):
+            taken.update(inside)
+            yield table, set(inside)
 
 
 class _Grid:
