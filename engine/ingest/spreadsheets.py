@@ -1,7 +1,9 @@
 """CSV files and workbooks as documents."""
 
+import gc
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, partial
 from itertools import takewhile
 
@@ -24,6 +26,19 @@ OTHER_EXPORT = re.compile(r"\s*MIME-Version:|(?s:.{0,1000})<(?:\w+:)?Workbook\b[
 WEB_PAGE = re.compile(r"\s*<(?:!doctype|\?xml|html|head|meta|body|table|style|div|!--)", re.I)
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Python's collector would scan the millions of new cells over and over, and free none."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collecting()
 def read_tables(file: File, ocr_context: OcrContext) -> Content:
     """Parses a CSV file, or each visible tab of a workbook, into its titles, tables and notes."""
     if (tabs := read_workbook(file)) is not None:
@@ -116,7 +131,7 @@ def _left_out(tab: Tab, file_name: str) -> Iterator[str]:
         for number, row in enumerate(tab.rows)
         for column, cell in enumerate(row)
     ):
-        yield f"Hidden rows or columns in {where} were left out: show them to have their figures read."
+        yield f"Hidden rows or columns in {where} were left out: show them to have them read."
 
 
 def _title(blocks: Sequence[Block]) -> str:

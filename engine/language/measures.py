@@ -26,8 +26,12 @@ SCALE_NAMES = {
     "mln": "million", "cr": "crore", "b": "billion", "bn": "billion", "bln": "billion",
     "tn": "trillion", "mil": "million", "bil": "billion",
 }  # fmt: skip
-OTHER_UNITS = [name for name, (kind, _) in UNITS.items() if kind != "share" and name != "m"]
-OTHER_UNITS += ["kwh", "mwh", "gwh", "twh", "tons", "barrels", "sq mi", "sq ft", "m²"]
+# "Day" heads a column of dates, and "G" one of goals.
+NOT_UNITS = ("m", "g", "second", "minute", "hour", "day", "week", "month", "year", "decade")
+OTHER_UNITS = [
+    name for name, (kind, _) in UNITS.items() if kind != "share" and name not in NOT_UNITS
+]
+OTHER_UNITS += ["kwh", "mwh", "gwh", "twh", "tons", "barrels", "sq mi", "sq ft", "m²", "m³"]
 UNIT_WORDS = "|".join(sorted(map(re.escape, OTHER_UNITS), key=len, reverse=True))
 
 _PERCENT = r"%|\bper ?cent(?:ages?)?\b|\bpct\b"
@@ -53,7 +57,7 @@ _SCALE = re.compile(
     re.I,
 )
 _UNIT = re.compile(
-    rf"(?:^(?=\w{{1,3}}$|tonnes$)|[(\[] ?|\bin |, |(?:{SCALE_WORDS})s? (?:of )?)"
+    rf"(?:^(?=(?-i:[a-z]\w{{1,2}})$|tonnes$|sq )|[(\[] ?|\bin |, |(?:{SCALE_WORDS})s? (?:of )?)"
     rf"({UNIT_WORDS}) ?(?:$|[)\]])",
     re.I,
 )
@@ -69,7 +73,7 @@ _PHRASES = re.compile(
     rf"|(?:{CURRENCY}|%) ?(?:{SCALE_WORDS}|[kmb]|['’]?000)?s?$",
     re.I,
 )
-_HEAD = r"(?= ?(?:$|[(\[,:]|(?:of|per|in|at)\b))"
+_HEAD = r"(?= ?(?:$|[()\[,:]|(?:of|per|in|at)\b))"
 _KINDS: dict[Kind, str] = {
     "each": r"\bper (?!cent|year|annum|month|week|day)[a-z]|\beps\b|^price$"
     rf"|\b(?:average|exercise|share|unit) price|\bmedian (?:pay|wage|salary|income){_HEAD}",
@@ -85,6 +89,11 @@ _COUNTED = re.compile(
     re.I,
 )
 _IN_MILLIONS = re.compile(r"\b(?:sales|revenue|turnover|profit|cost|budget|spending)\b", re.I)
+_ALL_PERCENTS = re.compile(
+    r"(?!.*\b(?:numbers?|amounts?|counts?|and percent\w*)\b)"
+    r"(?:.*\bpercent(?:age)? (?:changes?|distribution)\b|table \S+ percent(?:age)? of\b)",
+    re.I,
+)
 NAMES_MEASURE = re.compile(
     r"\b(?:figures|amounts|values|numbers|data) (?:are )?(?:\w+ )?in\b[^.]*", re.I
 )
@@ -101,7 +110,7 @@ class Measure(NamedTuple):
     kind: Kind = ""
 
     def under(self, wider: "Measure") -> "Measure":
-        """This measure, completed by that of a wider heading where it can be about these figures."""
+        """This measure, completed by a wider heading's where that can be about these figures."""
         if not (wider.unit or wider.scale):
             return self._replace(kind=self.kind or wider.kind)
         if self.unit and not is_currency(self.unit):
@@ -176,7 +185,9 @@ def caption_measure(captions: list[str]) -> Measure:
     """What a table's titles say. The later one is the nearer to the figures."""
     measure = Measure()
     for caption in reversed(captions):
-        measure = measure.under(label_measure(caption)._replace(kind=""))
+        said = label_measure(caption)._replace(kind="")
+        is_percent = not any(said) and _ALL_PERCENTS.match(caption[:LONGEST_TEXT])
+        measure = measure.under(Measure("%") if is_percent else said)
     excepted = r"\bexcept\b.*(?:(?<!per )(?<!per-)\bshares?\b|number|count|employee)"
     is_money = any(re.search(excepted, caption[:LONGEST_TEXT], re.I) for caption in captions)
     return measure._replace(kind="money" if is_money else "")

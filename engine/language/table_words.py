@@ -1,11 +1,11 @@
-"""The English of tables: placeholders, periods, notes, totals, and what a header says of a column."""
+"""The English of tables: placeholders, periods, notes, totals, and the kinds of column."""
 
 import re
 
 from engine.domain.superscripts import RAISED
 
 YEAR = r"(?:1[5-9]|20)\d\d|2100"
-MARK = rf"[{RAISED}*†‡§#]+|\[(?:note )?\w{{1,2}}\]|\([\da-fpr]\)"
+MARK = rf"[{RAISED}*†‡§¶]++|\[(?:note\s)?\w{{1,2}}\]|\([\da-fpr]\)"
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
@@ -25,6 +25,7 @@ PERIOD = re.compile(
     r"|\d{1,4}([-/.])\d\d?\1\d{1,4}(?:[ T][\d:.]+Z?)?",
     re.I,
 )
+SQUARED_UNIT = re.compile(r"\b(?:[ck]?m|mi|ft)[²³]$")
 TRAILING_MARKS = re.compile(rf"(?: ?(?:{MARK})){{1,3}}$", re.I)
 # Words that the years or dates below them complete.
 PERIOD_LEAD = re.compile(
@@ -57,6 +58,12 @@ ATTRIBUTE = re.compile(
     re.I,
 )
 
+# A label that is an amount, or a range of them.
+BAND = re.compile(
+    r"(?:under|over|below|above|up to|(?:less|more|fewer) than)?\W{0,3}\d[\d,.]*+[km]?"
+    r"(?:\W{1,4}\d[\d,.]*+[km]?| to \W?\d[\d,.]*+[km]?)?\W{0,2}(?:(?:and|or) \w+)?",
+    re.I,
+)
 BARE_TOTAL = re.compile(
     r"(?:grand |sub-? ?|overall )?totals?|all|overall|sum|all (?:ages|persons|people|areas)"
     r"|both sexes",
@@ -73,6 +80,7 @@ YEAR_HEADER = re.compile(
     r"|opened|closed|built|born|died|elected|released|vintage|cohort)\b",
     re.I,
 )
+DATE_HEADER = re.compile(r"(?:(?!to )\w+ )?date(?: of \w+)?", re.I)
 CODE_HEADER = re.compile(
     r"(?:.*\b)?(?:id|identifier|code|zip|postcode|fips|geoid|sku|isbn|ref|reference|phone|telephone"
     r"|tel|fax|naics|sic|cert|version|(?:account|case|company|contract|invoice|order|serial|ticket"
@@ -80,6 +88,7 @@ CODE_HEADER = re.compile(
     r" (?:no|number|num))\W*|notes?|month|week|quarter|day",
     re.I,
 )
+SERIAL_HEADER = re.compile(r"\w (?:number|no\.?|#)$", re.I)
 UNIT_HEADER = re.compile(r"units?(?: of measure(?:ment)?)?|uom|scale|currency", re.I)
 # Brackets round these figures set them off, and are no minus sign.
 ASIDE = re.compile(
@@ -96,4 +105,4 @@ UNNAMED_SHEET = re.compile(r"(?:sheet|table|tabelle|feuil|hoja|data)? ?\d{0,2}",
 def without_marks(text: str) -> str:
     """The text less the footnote marks at its end."""
     tail = TRAILING_MARKS.search(text, max(1, len(text) - 30))
-    return text[: tail.start()] if tail else text
+    return text[: tail.start()] if tail and not SQUARED_UNIT.search(text[-5:]) else text

@@ -25,12 +25,13 @@ FIGURE = re.compile(
     (?P<outer>[-+(]{{0,2}})\ ?(?P<currency>{CURRENCY})?\ ?(?P<inner>[-+(]?)\ ?
     (?P<digits>\.?[0-9](?:[0-9.,'\ ]*[0-9])?)(?P<exponent>e[-+][0-9]{{1,3}})?\ ?(?P<close>\)?)\ ?
     (?:(?P<scale>(?:{SCALE_WORDS})s?|k|(?(currency)[mb]|(?-i:m)))\b\.?)?\ ?
-    (?:(?P<percent>%|per\ ?cent)|(?P<last_currency>{CURRENCY})|(?P<unit>(?!(?-i:G)\b)(?:{UNIT_WORDS})))?
-    \ ?(?P<end>[-)]?)(?P<mark>(?:\ ?(?:{MARK.replace(" ", "[ ]").replace("#", "")}|!))*|\ [per])""",
+    (?:(?P<percent>%|per\ ?cent)|(?P<last_currency>{CURRENCY})
+      |(?P<unit>(?!(?-i:G)\b)(?:{UNIT_WORDS})))?
+    \ ?(?P<end>[-)]?)(?P<mark>(?:\ ?(?:{MARK}|!)){{0,4}}|\ [per])""",
     re.I | re.X,
 )
 PLAIN_DECIMAL = re.compile(r"[0-9]+\.(?:[0-9]{1,2}|[0-9]{4,})")
-ONE_SPELLING = str.maketrans("−–‐‑’", "----'")
+ONE_SPELLING = str.maketrans("−–‐‑’０１２３４５６７８９．，－％", "----'0123456789.,-%")
 
 
 class WrittenNumber(NamedTuple):

@@ -83,7 +83,11 @@ def column_letters(column: int) -> str:
 
 
 def _as_list(part: Part) -> Part:
-    """One column of short texts is a table too, under its first."""
+    """One column of short texts is a table, under its first. A header alone is none."""
+    if not part.header and len(part.body) == 1 and len(part.body[0].filled) > 2:
+        only = part.body[0]
+        if all(only.kind(column) == "words" for column in only.filled):
+            return Part(part.titles, part.body, [], part.notes)
     rows = part.titles
     if part.body or part.header or len({row.filled[0] for row in rows}) != 1:
         return part

@@ -13,12 +13,21 @@ from engine.ingest.tables.grid import GridCell
 from engine.ingest.tables.rows import kind_of
 from engine.ingest.tables.spellings import DecimalMark, cell_date, is_day_first, is_unclear_date
 from engine.language.measures import PERCENTS, Measure, header_measure
-from engine.language.table_words import CODE_HEADER, YEAR, YEAR_HEADER, without_marks
+from engine.language.table_words import (
+    CODE_HEADER,
+    DATE_HEADER,
+    SERIAL_HEADER,
+    YEAR,
+    YEAR_HEADER,
+    without_marks,
+)
 from engine.language.written_numbers import WrittenNumber, written_number
 
 Role = Literal["figures", "years", "dates", "codes", "mixed"]
 A_YEAR, RECENT_YEAR = re.compile(YEAR), re.compile(r"19\d\d|20[0-3]\d")
 COMPACT_DATE = re.compile(r"(1[89]\d\d|20\d\d)(0[1-9]|1[0-2])([0-3]\d)")
+# A date that lost its format: Excel counts days, here from 1982 to 2036.
+SERIAL_DATE, EXCEL_EPOCH = re.compile(r"[34][0-9]{4}"), dt.date(1899, 12, 30)
 LEADING_ZERO = re.compile(r"0\d+")
 HAS_DIGIT = re.compile(r"\d")
 LONGEST_QUANTITY = 15
@@ -29,13 +38,14 @@ class ColumnReader:
     """Types the cells of one column. `unclear` gathers the texts that can be read two ways.
 
     `numbers` has each text that is a figure. One whose value the file holds is not among them.
+    `brackets` says what those round a figure mean.
     """
 
     numbers: dict[str, WrittenNumber]
     role: Role
     day_first: bool | None
     decimal_mark: DecimalMark = "."
-    brackets_are_minus: bool = True
+    brackets: Literal["minus", "aside", "nothing"] = "minus"
     footnote_marks: frozenset[str] = frozenset()
     unclear: dict[str, Literal["date", "number"]] = field(default_factory=dict)
     _read: dict[tuple[object, ...], Cell] = field(default_factory=dict)
@@ -55,7 +65,7 @@ class ColumnReader:
         return cls(numbers, role, is_day_first(untyped - numbers.keys()))
 
     def read(self, cell: GridCell, measure: Measure, role: Role | None = None) -> Cell:
-        """The typed cell. `measure` is what its headers give it, and `role` overrides the column's."""
+        """The typed cell. `measure` is from its headers, and `role` overrides the column's."""
         key = (cell.text, cell.value, cell.scale, measure, role)
         if (typed := self._read.get(key)) is None:
             typed = self._read[key] = self._typed(cell, measure, role or self.role)
@@ -68,6 +78,9 @@ class ColumnReader:
         if role == "dates" and (found := COMPACT_DATE.fullmatch(text)):
             date = cell_date("-".join(found.groups()), None)
             return Cell(text, date, plain=str(date or ""))
+        if role == "dates" and SERIAL_DATE.fullmatch(text):
+            day = EXCEL_EPOCH + dt.timedelta(int(text))
+            return Cell(text, day, plain=str(day))
         number = self.numbers.get(text) if cell.value is None else written_number(text)
         if number is None:
             if cell.value is None:
@@ -115,9 +128,9 @@ class ColumnReader:
         if isinstance(cell.value, float):
             value, is_negative = cell.value, cell.value < 0
         else:
-            is_negative = sign == "-" or (sign == "(" and self.brackets_are_minus)
+            is_negative = sign == "-" or (sign == "(" and self.brackets == "minus")
             value = -size if is_negative else size
-        if sign == "(" and not is_negative and size:
+        if sign == "(" and size and not (is_negative or self.brackets == "nothing"):
             return Cell(cell.text, value)
         plain = bound + ("-" if is_negative and size else sign.strip("-(")) + _grouped(digits)
         plain = "" if plain == cell.text else plain
@@ -137,10 +150,12 @@ def _role(figures: Sequence[str], count: int, header: str, is_first: bool) -> Ro
             return "years"
     if (is_first or YEAR_HEADER.search(header)) and all(map(COMPACT_DATE.fullmatch, figures)):
         return "dates"
+    if DATE_HEADER.fullmatch(header) and all(map(SERIAL_DATE.fullmatch, figures)):
+        return "dates"
     if not is_measured and all(map(str.isdecimal, figures)):
         lengths = {len(text) for text in figures}
-        is_serial = is_first and len(lengths) == 1 and min(lengths) > 3
-        if is_serial or any(map(LEADING_ZERO.fullmatch, figures)):
+        is_serial = (len(lengths) == 1 and min(lengths) > 3) or SERIAL_HEADER.search(header)
+        if (is_first and is_serial) or any(map(LEADING_ZERO.fullmatch, figures)):
             return "codes"
     if CODE_HEADER.fullmatch(header) and not (measure.unit or measure.scale):
         return "codes"

@@ -37,7 +37,7 @@ def without_spacers(
 
 
 def column_headers(header: Sequence[TidyRow]) -> tuple[Headers, list[str]]:
-    """Each column's headers from the top down, and the header's words on the unit of all figures."""
+    """Each column's headers from the top down, and any words there on all figures' unit."""
     if not header:
         return [], []
     tiers = [[_plain(cell.text) for cell in row.cells] for row in header]

@@ -1,7 +1,7 @@
 """Finds where a table's header starts, and how many rows it has."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from engine.ingest.tables.rows import SAMPLED_ROWS, TidyRow, figure_columns, kind_of
 from engine.language.measures import is_only_measure
@@ -60,7 +60,7 @@ def header_depth(rows: Sequence[TidyRow]) -> int:
 
 def is_numbering(row: TidyRow) -> bool:
     """Whether the row only numbers the columns, as "(1) (2) (3)" does."""
-    numbers = [text.strip("()[]") for text in row.texts]
+    numbers = [text.strip("()[]") for text, _ in groupby(row.texts)]
     counts = ([str(n) for n in range(first, first + len(numbers))] for first in (1, 2))
     return len(numbers) > 2 and numbers in counts
 
@@ -88,15 +88,16 @@ def _count_details(rows: Sequence[TidyRow]) -> int:
         if place and is_wide:
             above = rows[place - 1]
             is_tier = row.filled[0] > above.filled[0] or row.first.is_continued
+            is_tier = is_tier or row.first.text == above.first.text
             is_tier = is_tier or any(cell.is_continued for cell in above.cells)
             is_below = (is_tier or row.has_figure) and not (row.follows_gap or above.is_lone)
             if is_below and not (are_named and is_tier):
                 return place - 1 if are_named or not row.has_figure else 0
             is_short = place <= 3 and (row.follows_gap or not row.has_figure)
             return place if are_named or is_short else 0
-        if place and are_named and row.follows_gap and not (is_named or row.is_lone):
-            if not row.has_figure and len(row.filled) >= max(len(r.filled) for r in rows[place:]):
-                return place
+        is_new = are_named and row.follows_gap and not (is_named or row.is_lone or row.has_figure)
+        if place and is_new and len(row.filled) >= max(len(r.filled) for r in rows[place:]):
+            return place
         is_run = row.filled[-1] - row.filled[0] < len(row.filled)
         if len(row.filled) == 2 and place + 1 < len(rows):  # A title, with a date far to its right.
             below = rows[place + 1]
@@ -122,7 +123,7 @@ def _is_list(rows: Sequence[TidyRow]) -> bool:
         return True
     if any(row.kind(row.filled[0]) != "words" for row in rows):
         return False
-    if sum(bool(ATTRIBUTE.fullmatch(label.text)) for label in labels[1:]) >= max(1, len(rows) / 3):
+    if sum(bool(ATTRIBUTE.fullmatch(label.text)) for label in labels[1:]) >= max(1, len(rows) / 5):
         return True
     kinds = [row.kind(row.filled[1]) for row in rows[1:]]
     words = {value.text for value, kind in zip(values[1:], kinds, strict=True) if kind == "words"}
@@ -156,7 +157,7 @@ def _is_tier(above: Sequence[TidyRow], row: TidyRow, below: Sequence[TidyRow], c
     body = [other for other in below if not other.is_lone]
     if not body or row.filled == [corner]:
         return False
-    has_label = bool(row.cells[corner].text) and not row.cells[corner].is_continued
+    has_label = row.cells[corner].text not in ("", above[-1].cells[corner].text)
     if is_numbering(row) and (not has_label or row.kind(corner) == "figure"):
         return "(" in row.first.text or body[0].kind(corner) != "figure"
     used = sorted({column for other in body for column in other.filled})

@@ -124,6 +124,8 @@ def tidy_rows(rows: Sequence[GridRow]) -> list[TidyRow]:
     for row in rows:
         cells = [_tidy(cell, dotted) if UNTIDY.search(cell.text) else cell for cell in row.cells]
         cells += [BLANK] * (width - len(cells))
+        if width > 2 and cells[0].text == cells[1].text == cells[2].text:
+            cells = _as_merged(cells)
         if not LEADS_AND_TAILS.isdisjoint([cell.text for cell in cells]):
             _join_signs(cells, unit_columns)
         if any(cell.text and not cell.is_continued for cell in cells):
@@ -159,6 +161,14 @@ def _tidy(cell: GridCell, has_dot_indents: bool) -> GridCell:
     return replace(cell, text=text, indent=indent)
 
 
+def _as_merged(cells: list[GridCell]) -> list[GridCell]:
+    """An export may repeat a merged title in each column that it spanned."""
+    first = cells[0]
+    if kind_of(first.text) != "words" or any(cell.text not in ("", first.text) for cell in cells):
+        return cells
+    return [first, *(replace(cell, is_continued=True) for cell in cells[1:])]
+
+
 def _is_leader(dots: str) -> bool:
     return dots.count(".") + 3 * dots.count("…") > 3 or ". ." in dots
 
@@ -179,6 +189,7 @@ def _join_signs(cells: list[GridCell], unit_columns: set[int]) -> None:
         before, cell = cells[column - 1], cells[column]
         if before.text in LEADS and column - 1 not in unit_columns:
             joined = before.text + cell.text
-            if kind_of(cell.text) == "missing" or written_number(joined):
+            is_nil = kind_of(cell.text) == "missing" and kind_of(cells[0].text) == "words"
+            if is_nil or written_number(joined):
                 cells[column - 1] = replace(cell, text=joined)
                 cells[column] = replace(cell, text=joined, is_continued=True)

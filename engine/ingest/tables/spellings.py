@@ -1,4 +1,4 @@
-"""Settles how a column writes its numbers and dates, where one cell alone could be read two ways."""
+"""Settles how a column writes its numbers and dates, where a cell could be read two ways."""
 
 import datetime as dt
 import re

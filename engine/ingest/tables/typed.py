@@ -23,6 +23,7 @@ from engine.language.measures import (
 from engine.language.table_words import (
     ASIDE,
     ASIDES_IN_BRACKETS,
+    BAND,
     CODE_HEADER,
     UNIT_HEADER,
     YEAR_HEADER,
@@ -53,10 +54,10 @@ def typed_columns(
     columns = [list(column) for column in zip(*(placed.row.cells for placed in rows), strict=True)]
     headers = around.headers or [()] * len(columns)
     readers = _readers(columns, headers, around)
-    noted = [found[0] for note in around.notes if (found := NAMES_MEASURE.search(note))]
-    corner = [*headers[0]] if readers[0].role != "figures" else []
-    overall = caption_measure([*noted, *around.captions, *corner])
+    overall = _overall_measure(columns[0], headers[0], around)
     of_rows, roles = _row_measures(rows, headers, around.label_columns), _row_roles(rows, around)
+    # A sign on a column's first figure holds for those below, unless the rows measure many things.
+    is_varied = any(row.unit or row.kind in ("ratio", "count") for row in of_rows)
     firsts = [_first_number(column) for column in columns]
     are_percents = all(first.unit == "%" for first in firsts[around.label_columns :] if first)
     typed = []
@@ -67,7 +68,8 @@ def typed_columns(
             cells = _once(column, columns[place - 1]) if place else column
             typed.append([reader.read(cell, own) for cell in cells])
             continue
-        wider = _wider_measure(overall, reader, firsts[place], are_percents, bool(header))
+        may_carry = bool(header) and (any(overall) or not is_varied)
+        wider = _wider_measure(overall, reader, firsts[place], are_percents, may_carry)
         is_own = any(any(header_measure(text)) and not is_only_measure(text) for text in header)
         measures = {row: _cell_measure(own, is_own, row, wider) for row in set(of_rows)}
         cells_read = zip(column, of_rows, roles, strict=True)
@@ -91,10 +93,27 @@ def _readers(
     for reader, header, mark in zip(readers, headers, marks, strict=True):
         reader.decimal_mark = mark
         are_bracketed = all(number.sign == "(" for number in reader.numbers.values())
-        is_aside = any(map(ASIDE.search, header)) or (are_bracketed and header[-1:] == ("(%)",))
-        reader.brackets_are_minus = not (has_asides or is_aside)
+        if are_bracketed and header[-1:] == ("(%)",):
+            reader.brackets = "nothing"
+        elif has_asides or any(map(ASIDE.search, header)):
+            reader.brackets = "aside"
         reader.footnote_marks = frozenset(bracketed if bracketed <= noted else ())
     return readers
+
+
+def _overall_measure(
+    labels: Sequence[GridCell], corner: Sequence[str], around: Surroundings
+) -> Measure:
+    """What the captions, the notes and the corner cell say of all figures."""
+    noted = [found[0] for note in around.notes if (found := NAMES_MEASURE.search(note))]
+    sample = labels[:SAMPLED_ROWS]
+    is_about_labels = sum(_is_band(label.text) for label in sample) > len(sample) / 2
+    return caption_measure([*noted, *around.captions, *(() if is_about_labels else corner)])
+
+
+def _is_band(label: str) -> bool:
+    """Whether a label is like "Under 5" or "25–34", so that a unit above it is its own."""
+    return bool(BAND.fullmatch(label)) and kind_of(label) not in ("year", "period")
 
 
 def _once(column: list[GridCell], before: list[GridCell]) -> list[GridCell]:
@@ -122,10 +141,17 @@ def _row_measures(rows: Sequence[PlacedRow], headers: Headers, label_columns: in
     return [
         measure(
             tuple(placed.row.cells[column].text for column in units),
-            (*(placed.row.cells[column].text for column in labels), *reversed(placed.sections)),
+            (*(placed.row.cells[column].text for column in labels), *_measuring_sections(placed)),
         )
         for placed in rows
     ]
+
+
+def _measuring_sections(placed: PlacedRow) -> Sequence[str]:
+    """A row's sections, the nearest first, less one such as "Income ($)" above bands of income."""
+    sections = placed.sections[::-1]
+    is_own = sections and _is_band(placed.row.first.text) and not is_only_measure(sections[0])
+    return sections[1:] if is_own else sections
 
 
 def _row_roles(rows: Sequence[PlacedRow], around: Surroundings) -> list[Role | None]:
@@ -152,10 +178,10 @@ def _wider_measure(
     reader: ColumnReader,
     first: WrittenNumber | None,
     are_percents: bool,
-    is_headed: bool,
+    may_carry: bool,
 ) -> Measure:
     """What the caption gives a column, with a sign that is printed on its first figure only."""
-    if first and is_headed and reader.role == "figures":
+    if first and may_carry and reader.role == "figures":
         units = {number.unit for number in reader.numbers.values()} - {"", "%"}
         if is_currency(first.unit) and units <= {first.unit} and not first.scale:
             is_percent = overall.unit in PERCENTS

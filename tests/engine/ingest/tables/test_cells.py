@@ -83,6 +83,8 @@ def test_a_placeholder_is_no_value(text):
         ("Cases per 100 000 people", "45"),
         ("Sales in 2000", "45"),
         ("Length (m)", "45"),
+        ("Area (km²)", "45 km²"),
+        ("Day", "45"),
     ],
 )
 def test_a_headers_unit_and_scale_go_with_its_figures(header, said):
@@ -106,6 +108,8 @@ def test_a_headers_unit_and_scale_go_with_its_figures(header, said):
         ("Trade (£ million)", "Price (£)", "45", "£45"),
         ("People [In thousands]", "Unemployment rate", "4.5", "4.5"),
         ("Turnout (%)", "2020", "45", "45%"),
+        ("Table 2. Percentage change in rents", "Flats", "45", "45%"),
+        ("Number and percentage change of flats", "2020", "45", "45"),
         ("Turnout (%)", "Voters", "45", "45"),
         ("Contracts over £1 million", "Roads", "45", "45"),
         ("Thousands lose homes", "Floods", "45", "45"),
@@ -127,6 +131,17 @@ def test_a_row_may_have_its_own_unit():
     assert [str(row.cells[2]) for row in table(text).rows] == ["£90 million", "12%"]
 
 
+def test_the_unit_of_the_labels_is_not_that_of_the_figures():
+    assert lines("Age (years)|Men\n16–24|40\n25 and over|7")[0] == "Age (years): 16–24; Men: 40"
+    assert lines("Group|Men\nPay ($)\nUnder 9,000|40")[0].endswith("Men: 40")
+
+
+def test_a_sign_on_the_first_figure_holds_only_for_like_figures():
+    assert lines("Item|2024\nPay|$40\nRent|7")[1] == "Item: Rent; 2024: $7"
+    said = lines("Item|2024\nPay|$40\nGap (Gini index)|0.4\nSick days|7")
+    assert [text.rpartition(" ")[2] for text in said] == ["$40", "0.4", "7"]
+
+
 def test_a_note_may_give_the_scale():
     assert lines("Town|Cost\nUlver|4\nNote: all figures are in £ thousands.") == [
         "Town: Ulver; Cost: £4 thousand"
@@ -144,6 +159,7 @@ def test_signs_in_cells_of_their_own_join_their_figures():
 
 def test_brackets_round_a_standard_error_are_no_minus():
     assert cell("Standard error", "(0.4)").value == 0.4
+    assert str(cell("(%)", "(2.4)")) == "2.4%"
     assert cell("Score", "(0.4)", "[Standard errors appear in parentheses]").value == 0.4
 
 
@@ -153,7 +169,7 @@ def test_years_codes_and_dates_are_no_quantities():
     assert (year.value, year.year, str(year)) == (None, 2020, "2020")
     assert (staff.value, staff.year, str(staff)) == (2020, None, "2,020")
     assert (case.value, str(case)) == (None, "48213")
-    assert start.value == dt.date(2020, 3, 14)
+    assert cell("Date", "43904").value == start.value == dt.date(2020, 3, 14)
 
 
 @seed(1)

@@ -19,6 +19,7 @@ NESTED = (("Town",), ("2023", "Men"), ("2023", "Women"), ("2024", "Men"), ("2024
         "Town|2023|<|2024|<\n^|Men|Women|Men|Women\n1|2|3|4|5",
         "Town|2023|<|2024|<\n^|Men|Women|Men|Women\n|(1)|(2)|(3)|(4)\n",
         "|2023|<|2024|<\nTown\n|Men|Women|Men|Women",
+        "Arrests|Arrests|Arrests\nTown|2023|2023|2024|2024\nTown|Men|Women|Men|Women",
         "Arrests\n\nTown|2023||2024|\n|Men|Women|Men|Women",
     ],
 )
@@ -55,6 +56,7 @@ def test_three_rows_left_blank_to_the_right():
         ("At 31 March|2019|2018\nTax|4|3", "Tax; At 31 March 2019: 4; At 31 March 2018: 3"),
         ("Town|Cost|Rise\n|£m|%\nHill|4|3", "Town: Hill; Cost £m: £4 million; Rise %: 3%"),
         ("Town|Pop|Cost\n||£m\nHill|4|3", "Town: Hill; Pop: 4; Cost £m: £3 million"),
+        ("Town|Cost|Day\n-|$|-\nHill|4|Mon", "Town: Hill; Cost $: $4; Day: Mon"),
         ("Town|Pop\nHill|closed\nDale|4", "Town: Hill; Pop: closed"),
         ("net_pay|tax\n1|2\n3|4", "net pay: 1; tax: 2"),
         ("a|b|c\n1|2|3\n4|5|6", "a: 1; b: 2; c: 3"),

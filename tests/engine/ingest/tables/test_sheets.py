@@ -143,6 +143,7 @@ def test_each_of_several_sheets_is_named_in_its_rows():
         "Town,Fines,Since\nQuarle,1250.5,2021-03-14\nOstby,80,2022-04-02",
         'Fines by town\n\nTown,Fines,Since\n,,\nQuarle,"1,250.5",3/14/2021\nOstby,80,4/2/2022\n',
         "Town;Fines;Since\r\nQuarle;1.250,5;14.03.2021\r\nOstby;80;02.04.2022",
+        "Town,Fines,Since\nQuarle,１２５０.５,20210314\nOstby,80,20220402",
         "sep=|\nTown|Fines|Since\nQuarle|1250.5|14-Mar-21\nTown|Fines|Since\nOstby|80|2-Apr-22",
         "\tTown\tFines\tSince\n\t Quarle \t1 250,5\t14/03/2021\n\tOstby\t80\t02/04/2022",
         "<table><tr><th>Town<th>Fines<th>Since<tr><td>Quarle<td>1250.5<td>2021-03-14"
