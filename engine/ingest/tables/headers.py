@@ -85,7 +85,8 @@ def _count_details(rows: Sequence[TidyRow]) -> int:
     for place, row in enumerate(rows):
         is_named = bool(ABOUT_THE_FILE.fullmatch(row.first.text))
         is_wide = len(row.filled) > narrow
-        if place and is_wide:
+        is_further_in = not row.is_lone and row.filled[0] > rows[0].filled[0]
+        if place and (is_wide or is_further_in):
             above = rows[place - 1]
             is_tier = row.filled[0] > above.filled[0] or row.first.is_continued
             is_tier = is_tier or row.first.text == above.first.text

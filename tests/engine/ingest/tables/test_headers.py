@@ -57,6 +57,10 @@ def test_three_rows_left_blank_to_the_right():
         ("Town|Cost|Rise\n|£m|%\nHill|4|3", "Town: Hill; Cost £m: £4 million; Rise %: 3%"),
         ("Town|Pop|Cost\n||£m\nHill|4|3", "Town: Hill; Pop: 4; Cost £m: £3 million"),
         ("Town|Cost|Day\n-|$|-\nHill|4|Mon", "Town: Hill; Cost $: $4; Day: Mon"),
+        (
+            "Job|2022\n|All|Sex\n||Men|Women\nCook|9|4|5",
+            "Job: Cook; 2022 All: 9; 2022 Sex Men: 4; 2022 Sex Women: 5",
+        ),
         ("Town|Pop\nHill|closed\nDale|4", "Town: Hill; Pop: closed"),
         ("net_pay|tax\n1|2\n3|4", "net pay: 1; tax: 2"),
         ("a|b|c\n1|2|3\n4|5|6", "a: 1; b: 2; c: 3"),
