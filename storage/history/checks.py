@@ -1,7 +1,6 @@
 """Past checks, each stored whole with its trail."""
 
 import datetime as dt
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -20,6 +19,7 @@ from storage import files
 from storage.database import Database
 from storage.history import words
 from storage.history.likeness import sketch
+from storage.history.loading import load_seen_before, select_trails, with_decisions
 from storage.packing import packed, stored_json, stored_time
 from storage.queries import has_words
 from storage.tables import check_files, checks, decisions, trails
@@ -96,7 +96,7 @@ class History:
         order = [checks.c.confidence, checks.c.number] if wanted.queue else [checks.c.number.desc()]
         page = select(checks.c.number).where(_matching(wanted)).order_by(*order)
         page = page.limit(limit).offset(skip)
-        return self._load(_trails().where(checks.c.number.in_(page)).order_by(*order))
+        return self._load(select_trails().where(checks.c.number.in_(page)).order_by(*order))
 
     def passed_over(self, limit: int) -> list[Result]:
         """Returns the latest unflagged checks between flagged ones, where someone has looked."""
@@ -104,7 +104,9 @@ class History:
         first, last = (
             select(end(flagged.c.number)).scalar_subquery() for end in (func.min, func.max)
         )
-        among = _trails().where(checks.c.flagged.is_(None), checks.c.number.between(first, last))
+        among = select_trails().where(
+            checks.c.flagged.is_(None), checks.c.number.between(first, last)
+        )
         return self._load(among.order_by(checks.c.number.desc()).limit(limit))
 
     def count(self, wanted: Filter = EVERYTHING) -> int:
@@ -115,7 +117,7 @@ class History:
 
     def get(self, check_id: str) -> Result:
         """Returns a check as it stands now."""
-        return self._load(_trails().where(checks.c.number == self._number(check_id)))[0]
+        return self._load(select_trails().where(checks.c.number == self._number(check_id)))[0]
 
     def asked(self, check_id: str) -> Claim:
         """Returns the claim as it was given, with its evidence, pictures and files."""
@@ -150,7 +152,7 @@ class History:
     def seen_before(self, precedents: Mapping[str, bool]) -> tuple[SeenBefore, ...]:
         """Returns these checks as they stand, each marked as the same claim or a similar one."""
         with self._database.transaction() as connection:
-            return _seen_before(connection, precedents)
+            return load_seen_before(connection, precedents)
 
     def graphs(self, ids: Sequence[str], features: str) -> dict[str, bytes]:
         """Returns the packed graphs of those checks that were read with these features."""
@@ -197,8 +199,8 @@ class History:
     def _load(self, wanted: Select[Any]) -> list[Result]:
         with self._database.transaction() as connection:
             return [
-                Result(**result, seen_before=_seen_before(connection, precedents))
-                for result, precedents in _with_decisions(connection, wanted)
+                Result(**result, seen_before=load_seen_before(connection, precedents))
+                for result, precedents in with_decisions(connection, wanted)
             ]
 
 
@@ -207,40 +209,6 @@ def _number_of(connection: Connection, check_id: str) -> int:
     if number is None:
         raise FactdeskError(f'There is no check with the id "{check_id}".', "missing")
     return int(number)
-
-
-def _seen_before(connection: Connection, precedents: Mapping[str, bool]) -> tuple[SeenBefore, ...]:
-    """Only their ids are stored, so a later correction shows, and a deleted check is gone."""
-    if not precedents:
-        return ()
-    rows = _with_decisions(connection, _trails().where(checks.c.check_id.in_(precedents)))
-    found = {result["check_id"]: result for result, _ in rows}
-    return tuple(
-        SeenBefore(**result, same=same, has_left_out=bool(result.get("left_out")))
-        for check_id, same in precedents.items()
-        if (result := found.get(check_id))
-    )
-
-
-def _trails() -> Select[Any]:
-    return select(checks.c.number, trails.c.result, trails.c.precedents).join_from(checks, trails)
-
-
-def _with_decisions(
-    connection: Connection, wanted: Select[Any]
-) -> list[tuple[dict[str, Any], dict[str, bool]]]:
-    """Each stored result with its decisions and the flag that stands, and its precedents."""
-    steps = defaultdict[int, list[dict[str, Any]]](list)
-    numbers = wanted.with_only_columns(checks.c.number).scalar_subquery()
-    made = select(decisions).where(decisions.c.check_number.in_(numbers))
-    for row in connection.execute(made.order_by(decisions.c.number)):
-        steps[row.check_number].append(row.decision)
-    flags = {number: taken[-1]["flag"] for number, taken in steps.items()}
-    rows: Sequence[Any] = connection.execute(wanted).all()
-    return [
-        (result | {"decisions": steps[number], "flag": flags.get(number)}, precedents)
-        for number, result, precedents in rows
-    ]
 
 
 def _matching(wanted: Filter) -> ColumnElement[bool]:

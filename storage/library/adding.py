@@ -9,7 +9,7 @@ from engine.domain.progress import Report, silent
 from engine.domain.protocols import Embedder
 from engine.language.passages import split_document
 from engine.models.embedding import embed_documents
-from storage.library import writing
+from storage.library import describing, writing
 from storage.library.details import Given, descriptive, details_of, with_details
 from storage.library.documents import DocumentStore
 from storage.library.records import Embedded, PendingDocument
@@ -67,7 +67,7 @@ def embed_again(store: DocumentStore, index: Indexer, report: Report) -> None:
 
 def edit(store: DocumentStore, doc_id: str, given: Given, seen: Given, index: Indexer) -> None:
     """Sets the details that differ from the document's own, or none if it is not as `seen`."""
-    writing.require_as_seen(record := store.record(doc_id), seen)
+    describing.require_as_seen(record := store.record(doc_id), seen)
     standing, retitled = details_of(record.source), None
     changes = {name: value for name, value in given.items() if value != standing[name]}
     if "title" in changes:
@@ -75,7 +75,7 @@ def edit(store: DocumentStore, doc_id: str, given: Given, seen: Given, index: In
         ((embedded,),) = index([[new]])
         retitled = stored, new, embedded
     if changes:
-        writing.describe(store, doc_id, changes, seen, retitled)
+        describing.describe(store, doc_id, changes, seen, retitled)
 
 
 def bring_back(store: DocumentStore, doc_id: str, version: int, index: Indexer) -> None:

@@ -9,7 +9,7 @@ from engine.domain.errors import FactdeskError
 from engine.ingest.content import OcrContext
 from engine.ingest.files import File
 from engine.language.foreign import is_foreign
-from storage.library import adding, matching, rereading, writing
+from storage.library import adding, describing, matching, rereading
 from storage.library.details import LABELS, Given, details_of
 from storage.library.outcomes import Added, Change, Outcome
 from storage.library.plans import Plan
@@ -103,7 +103,7 @@ class Import:
         except FactdeskError as error:
             self._problems.append(str(error))
             return
-        writing.link_to_file(self._documents, file, plan.linked)
+        describing.link_to_file(self._documents, file, plan.linked)
         self._known_files |= {record.provenance.file_id for record in plan.unchanged}
         self._known_files |= {provenance.file_id for _, provenance in plan.linked.values()}
         plan.problems += _foreign_files(plan.incoming)

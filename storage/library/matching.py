@@ -13,7 +13,7 @@ from engine.domain.errors import FactdeskError
 from engine.ingest.content import OcrContext
 from engine.ingest.documents import read_file
 from engine.ingest.files import File
-from storage.library import writing
+from storage.library import describing
 from storage.library.corpora import plan_lines
 from storage.library.details import Given, details_of
 from storage.library.documents import DocumentStore
@@ -37,14 +37,14 @@ def follow_move(store: DocumentStore, file: File) -> None:
     # Format 0001 kept no places, but made each id from one.
     for record in store.records(id=file.id, origin="", parent=""):
         if record.version == 1:
-            writing.move(store, record.provenance.file_id, file.origin)
+            describing.move(store, record.provenance.file_id, file.origin)
     holders = store.records(digest=file.digest, parent="")
     holders = holders or store.records(1, original=file.digest, parent="")
     places = {record.provenance.origin: record.provenance.file_id for record in holders}
     if file.origin not in places:
         for place, file_id in places.items():
             if not _still_holds(place, file.digest):
-                writing.move(store, file_id, file.origin)
+                describing.move(store, file_id, file.origin)
                 break
 
 

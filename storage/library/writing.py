@@ -1,4 +1,4 @@
-"""Stores documents and changes to them. What is replaced is kept as a version."""
+"""Stores documents and their passages. What is replaced is kept as a version."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,20 +8,15 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, literal, sel
 from engine.domain.documents import Document
 from engine.domain.errors import FactdeskError
 from engine.ingest import formats
-from engine.ingest.files import File
 from storage import files
 from storage.database import renew
-from storage.library import words
-from storage.library.details import LABELS, Given, as_fields, details_of, inherited
+from storage.library.details import details_of, inherited
 from storage.library.documents import DocumentStore, attachments_of, read_record
 from storage.library.records import (
     SOURCE_FIELDS,
     Context,
     Embedded,
     PendingDocument,
-    Provenance,
-    Record,
-    label,
     stored_blocks,
 )
 from storage.packing import packed, stored_time
@@ -57,7 +52,7 @@ def put_within(connection: Connection, store: DocumentStore, entries: Entries) -
         doc_id = taken[0]["id"]
         raise FactdeskError(f'Someone has just added "{doc_id}": add it again.', "stale")
     connection.execute(insert(documents), list(rows.values()))
-    _put_passages(connection, store, [embedded for _, embedded in entries])
+    put_passages(connection, store, [embedded for _, embedded in entries])
 
 
 def put_readings(
@@ -87,7 +82,7 @@ def put_readings(
     own = delete(passages).where(passages.c.doc_id == bindparam("key"))
     connection.execute(own, [{"key": row["key"]} for row in rows])
     renew(connection, "removals")
-    _put_passages(connection, store, [embedded for _, embedded in changed])
+    put_passages(connection, store, [embedded for _, embedded in changed])
 
 
 def put_again(store: DocumentStore, entries: Entries) -> None:
@@ -96,80 +91,9 @@ def put_again(store: DocumentStore, entries: Entries) -> None:
         unchanged = [
             embedded
             for stored, embedded in entries
-            if _clear_passages(connection, stored.document, stored.document, embedded)
+            if clear_passages(connection, stored.document, stored.document, embedded)
         ]
-        _put_passages(connection, store, unchanged)
-
-
-def describe(
-    store: DocumentStore,
-    doc_id: str,
-    given: Given,
-    seen: Given,
-    retitled: tuple[Document, Document, Embedded] | None = None,
-) -> None:
-    """Sets a document's details, unless they no longer are as the person has `seen` them.
-
-    A title is read with every passage, so `retitled` has the document before and after a new one.
-    """
-    with store.database.transaction(writes=True) as connection:
-        record = read_record(connection, doc_id)
-        require_as_seen(record, seen)
-        if retitled:
-            if not _clear_passages(connection, *retitled):
-                raise FactdeskError(f"{label(record.source)} has just changed: try again.", "stale")
-            _put_passages(connection, store, [retitled[2]])
-        changes = as_fields(given) | {"given": {**record.provenance.given, **given}}
-        connection.execute(update(documents).where(documents.c.id == doc_id), changes)
-        words.follow_details(connection, [doc_id])
-        standing = {doc_id: {**details_of(record.source), **given}}
-        for attached in attachments_of(connection, [doc_id]):
-            details = inherited(standing[attached.provenance.parent], attached.provenance.given)
-            connection.execute(update(documents).where(documents.c.id == attached.id), details)
-            standing[attached.id] = dict(details)
-
-
-def require_as_seen(record: Record, seen: Given) -> None:
-    """Refuses a save from someone who has not seen the latest change, and says what that was."""
-    standing = {**details_of(record.source), "version": str(record.version)}
-    changes = [
-        f"its {LABELS.get(name, name)} is now “{standing[name]}”, and was “{value}”"
-        for name, value in seen.items()
-        if standing[name] != value
-    ]
-    if changes:
-        raise FactdeskError(
-            f"Nothing was saved, because {label(record.source)} has changed since you opened it: "
-            f"{'; '.join(changes)}.",
-            "stale",
-        )
-
-
-def move(store: DocumentStore, file_id: str, origin: str) -> None:
-    """Notes where a file now lies."""
-    former = select(documents.c.origin).filter_by(file_id=file_id, parent="").correlate(None)
-    with store.database.transaction(writes=True) as connection:
-        # Versions from the same place go along, or they would look set aside by a person.
-        for table in (replaced, documents):
-            moved = update(table).filter_by(file_id=file_id, parent="")
-            connection.execute(moved.where(table.c.origin.in_(former)).values(origin=origin))
-
-
-def link_to_file(
-    store: DocumentStore, file: File, linked: Mapping[str, tuple[Record, Provenance]]
-) -> None:
-    """Makes a file the original of stored documents that it holds unchanged."""
-    if not linked:
-        return
-    rows = [
-        {"linked_id": doc_id, "name": file.name} | vars(provenance)
-        for doc_id, (_, provenance) in linked.items()
-    ]
-    with store.database.transaction(writes=True) as connection:
-        files.keep(connection, file.digest, file.data)
-        connection.execute(update(documents).where(documents.c.id == bindparam("linked_id")), rows)
-        words.follow_details(connection, linked)
-        files.release(connection, {record.provenance.original for record, _ in linked.values()})
+        put_passages(connection, store, unchanged)
 
 
 def _stored_mail(connection: Connection, doc_id: str) -> dict[str, Any]:
@@ -206,7 +130,7 @@ def _replace(connection: Connection, pending: PendingDocument) -> dict[str, Any]
     }
 
 
-def _clear_passages(
+def clear_passages(
     connection: Connection, stored: Document, new: Document, embedded: Embedded
 ) -> bool:
     """Gives the document its new title and vector, if it is still as it was `stored`."""
@@ -218,9 +142,8 @@ def _clear_passages(
     return True
 
 
-def _put_passages(
-    connection: Connection, store: DocumentStore, entries: Sequence[Embedded]
-) -> None:
+def put_passages(connection: Connection, store: DocumentStore, entries: Sequence[Embedded]) -> None:
+    """Stores the passages of documents that have none, and indexes their words."""
     fields = ("start", "text", "before", "after")
     rows = [
         {name: getattr(passage, name) for name in fields}

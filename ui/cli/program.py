@@ -4,11 +4,12 @@ import getpass
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from typer import Context
+from typer import Context, echo
 
 from engine.domain.settings import Settings
 from engine.loading import Models
 from storage.accounts import OWNER, Person
+from storage.library.outcomes import counted
 from storage.model_versions import ModelVersions
 from ui.services.bundle import Services
 
@@ -40,7 +41,11 @@ def services_of(context: Context) -> Services:
 
 def read_library_again(context: Context) -> None:
     """Has improved parsers read the stored files, for a command that relies on their text."""
-    services_of(context).library.read_again(program_of(context).models.report)
+    library = services_of(context).library
+    library.read_again(program_of(context).models.report)
+    if waiting := library.outdated():
+        left = f"Still to be read again: {counted(waiting, 'document')}."
+        echo(f"{left} Until then, checks use the earlier text.", err=True)
 
 
 def operator(context: Context) -> Person:

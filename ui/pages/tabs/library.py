@@ -53,7 +53,7 @@ def library_tab(services: Services, tab: gr.Tab) -> None:
         # The browser keeps which document is replaced, since a gr.State ends with the server.
         replacing, replaces = panel(name="replacing"), text_box(visible=False)
         files = gr.File(
-            label="Documents, sheets, slides, web pages, e-mail, subtitles, pictures or a ZIP",
+            label="Documents, sheets, slides, e-mail, pictures or a ZIP",
             file_count="multiple",
             elem_id="uploads",
             elem_classes=["takes-pastes", "low"],
