@@ -52,7 +52,7 @@ FIGURE = re.compile(
         |\s+(?:of\s+)?an?(?=\s(?:{_any_of(UNITS)})\b)|(?=\s+of\b)|(?<=half)(?=\s))
     | (?P<some>{_NUMBER})\s+(?:in|out\s+of)\s+(?:every\s+)?(?P<all>{_NUMBER})(?![\d,]*\d)
     | (?P<majority>most(?=\s+of\b)|^most\b|(?:a|the)\s+majority(?=\s+of\b))
-    | (?P<minus>[-−](?=\d)|minus\s)?(?:(?P<sign>{_any_of(CURRENCY_SIGNS)})\s?)?
+    | (?P<minus>[-−](?=[$€£₹¥]?\d)|minus\s)?(?:(?P<sign>{_any_of(CURRENCY_SIGNS)})\s?)?
       (?P<number>(?P<compound>{_COMPOUND})|{_NUMBER}
         |a(?=\s+(?:dozen|hundred|thousand|million|billion|trillion)))
       (?:\s?(?P<scale>(?:hundred\s+)?(?:{_any_of(SCALES)})|(?(sign)[mb]|(?!)))\b)?

@@ -147,7 +147,7 @@ class Keywords:
         (sql,) = self._sql["fill"]
         for kind in get_args(DocumentKind):
             entries = [
-                {"id": row.number, "body": " ".join(keywords(f"{row.title} {row.text}"))}
+                {"id": row.number, "body": " ".join(keywords(_indexed(row)))}
                 for row in rows
                 if row.kind == kind and row.text
             ]
@@ -169,3 +169,8 @@ def _is_current(connection: Connection) -> bool:
     version = connection.scalar(select(state.c.value).where(state.c.name == STATE_NAME))
     is_whole = set(ALL_TABLES) <= set(inspect(connection).get_table_names())
     return is_whole and version == FOLDING_VERSION
+
+
+def _indexed(row: Any) -> str:
+    """A passage is found by its speaker too, whose label is no part of its text."""
+    return f"{row.title} {getattr(row, 'context', {}).get('speaker', '')} {row.text}"

@@ -8,8 +8,9 @@ from torch.nn.functional import one_hot
 
 from engine.domain.claims import Claim
 from engine.domain.documents import Document
-from engine.domain.result import Result
+from engine.domain.result import Evidence, Result
 from engine.domain.verdicts import SIDES, STANCES, VERDICTS, Verdict
+from engine.ingest.documents import PICTURE_SUFFIXES
 from engine.reason.ensemble import ReasonerEnsemble
 from engine.reason.graph import Graph
 from training.reasoners import as_judged
@@ -18,6 +19,7 @@ NEUTRAL = 2
 # People flag what is wrong, so flags alone would teach that the model is always wrong. A verdict
 # that was passed over is taken to be right, and counts for this much of a flag.
 UNFLAGGED_WEIGHT = 0.7
+READ_WITH_IT = {"id", "question", "date", "speaker"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def as_it_was_read(result: Result) -> Claim | None:
     """The claim with the passages of its trail, for weights other than those that read it then."""
     marks = result.flag.passages if result.flag else {}
     evidence = tuple(
-        Document.plain(quote.text, **quote.model_dump(include={"id", "title", "question", "date"}))
+        Document.plain(quote.text, title=_title(quote), **quote.model_dump(include=READ_WITH_IT))
         for quote in result.evidence
         if quote.counted
         and not quote.erased
@@ -48,6 +50,12 @@ def as_it_was_read(result: Result) -> Claim | None:
         return None
     names = tuple(annotation for annotation in result.annotations if annotation.kind == "name")
     return Claim(result.claim, evidence, result.speaker, result.date, names=names)
+
+
+def _title(quote: Evidence) -> str:
+    """A picture without a caption is shown under its file's name, which no model reads."""
+    is_file_name = quote.picture and quote.title.lower().endswith(PICTURE_SUFFIXES)
+    return "" if is_file_name else quote.title
 
 
 def example_of(

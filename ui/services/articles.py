@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from engine.decompose.articles import Sentence, sort_sentences
+from engine.domain.blocks import Block
 from engine.domain.errors import FactdeskError
+from engine.domain.locations import BLOCK_GAP
 from engine.domain.result import Result
 from engine.domain.text import clean_text
 from engine.ingest.documents import read_file
@@ -46,7 +48,8 @@ class ArticleService:
             if not documents:
                 raise FactdeskError(f"{given.name} is a picture: give the article as text or PDF.")
             day = day or documents[0].date
-            given = "\n\n".join(document.text for document in documents)
+            blocks = (block for document in documents for block in document.blocks)
+            given = BLOCK_GAP.join(_as_shown(block) for block in blocks if not block.caveat)
         text = clean_text(given).strip()
         sentences = sort_sentences(text, models.embedder(), self.checks.versions.active().folder)
         return Article(text, sentences, speaker, str(day or ""))
@@ -62,3 +65,10 @@ class ArticleService:
         with in_threads(self.checks) as submit:
             results = check_all(self.checks, requests, submit, by=by)
             yield from zip(article.claims, results, strict=True)
+
+
+def _as_shown(block: Block) -> str:
+    """A turn keeps its label, so that the reader sees whose claims they are."""
+    return (
+        f"{block.speaker}: {block.text}" if block.kind == "turn" and block.speaker else block.text
+    )

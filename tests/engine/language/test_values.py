@@ -32,6 +32,7 @@ from engine.language.compare import compare, with_remarks
         ("most of the seats", "Of 120 seats, 30 were filled", False),
         ("one in five adults", "20% of adults", True),
         ("a low of -4", "a low of 4", False),
+        ("an income of $4.2 million", "Income: -$4.2 million", False),
         ("built before 1900", "built on 3 May 1912", False),
         ("built in the 1910s", "built in 1912", True),
         ("built in the 20th century", "built in 1912", True),
