@@ -86,7 +86,8 @@ def _running(margin: _Margin, others: Sequence[_Margin]) -> list[Run]:
             break
         if not (_is_repeated(line, margin, others) or _is_marginal(margin, index, others)):
             break
-        if margin.gap_after(index) > 0.6 or line[0].size < 0.9 * margin.lines[index + 1][0].size:
+        is_apart = margin.gap_after(index) > 0.6 or typeset.PAGE_NUMBER.fullmatch(joined(line).text)
+        if is_apart or line[0].size < 0.9 * margin.lines[index + 1][0].size:
             count = index + 1
     return list(chain(*margin.lines[:count]))
 
@@ -153,7 +154,7 @@ def _is_marginal(margin: _Margin, index: int, others: Sequence[_Margin]) -> bool
     whole, gap = joined(line), margin.gap_after(index)
     if typeset.PAGE_NUMBER.fullmatch(whole.text):
         return gap > 0.8 and not typeset.YEAR.fullmatch(whole.text) and whole.text[-1] not in "%."
-    if index or gap < 1 or whole.size > 1.05 * margin.body_size + 2:
+    if index or gap < 1 or (margin.is_first_top and whole.size > 1.25 * margin.body_size):
         return False
     if (
         typeset.PAGE_OF.search(whole.text)

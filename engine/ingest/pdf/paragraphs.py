@@ -120,6 +120,8 @@ class _Column:
         if _opens_item(line, lines, is_wrapped=self.is_full(above, 3 * line.size)):
             return False
         is_finished = typeset.ends_sentence(above.text) or above.text.endswith(":")
+        if line.text[0].isdigit() and typeset.ABBREVIATION.search(above.text[-20:]):
+            is_finished = False
         if len(lines) > 1:
             spacing = above.base - lines[-2].base
         elif self.wraps(above, line) and above.length > 6 and not is_finished:

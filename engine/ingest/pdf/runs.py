@@ -158,7 +158,7 @@ def _mark_spaces_and_raised(words: list[Word]) -> None:
     words[0].follows_space = True
     for before, word in pairwise(words):
         word.follows_space |= word.left - before.right > SPACE * max(word.size, before.size)
-    main = max(words, key=lambda word: (word.size, word.base))
+    main = max(words, key=lambda word: (any(map(str.isalnum, word.text)), word.size))
     for word in words:
         if not word.is_ocr and _rise(word, main) > 0.15 and len(word.text) < 16:
             word.text = raised(word.text)

@@ -98,4 +98,7 @@ def indents(labels: Sequence[Run | None]) -> list[int]:
         if max(alike.values()) > 0.6 * len(known):
             return [0] * len(labels)
     step_of = {label: step for step, group in enumerate(steps) for label in group}
+    if len(steps) == 1 and any(label.is_bold for label in known):
+        # Without indents, italic rows are the parts of the bold row above them.
+        step_of = {label: int(label.words[0].is_italic and not label.is_bold) for label in known}
     return [step_of[label] if label else 0 for label in labels]
