@@ -10,10 +10,12 @@ from engine.domain.documents import Document
 from engine.domain.errors import FactdeskError
 from engine.domain.pictures import Picture
 from engine.domain.text import clean_text
+from engine.ingest.answers import with_denials
 from engine.ingest.containers import DEEPEST_ATTACHMENT, Allowance
 from engine.ingest.content import NO_OCR, OcrContext, own_date
 from engine.ingest.files import File, file_id
 from engine.ingest.formats import parse
+from engine.ingest.mail_quotes import with_thread_authors
 from engine.ingest.turns import with_turns
 
 PICTURE_SUFFIXES = (
@@ -102,7 +104,7 @@ def _read(
     parent = doc_id.rpartition("/")[0] if depth else ""
     details: dict[str, Any] = {"name": file.name, "original": file.digest, "parent": parent}
     document = replace(
-        with_turns(document),
+        _with_speakers_and_answers(document),
         title=document.title or title_from_name(file.name),
         date=document.date or own_date(document.blocks),
         url=document.url or file.url,
@@ -113,6 +115,12 @@ def _read(
     return ParsedFile(
         doc_id, file, document if document.blocks else None, lines, attachments, unread
     )
+
+
+def _with_speakers_and_answers(document: Document) -> Document:
+    """What is found in the blocks of every format: whose words they are, and what a form denies."""
+    spoken = with_turns(replace(document, blocks=tuple(with_thread_authors(document.blocks))))
+    return replace(spoken, blocks=tuple(with_denials(spoken.blocks)))
 
 
 def require_picture(file: File) -> None:

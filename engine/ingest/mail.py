@@ -3,6 +3,7 @@
 import email.policy
 import mimetypes
 from collections.abc import Iterator
+from dataclasses import replace
 from email.message import EmailMessage, MIMEPart
 
 from engine.domain.blocks import Block
@@ -35,7 +36,7 @@ def mail_content(mail: EmailMessage, name: str) -> Content:
     attachments = [_as_file(part) for part in parts if not _is_body(part)]
     subject, sent = str(mail["subject"] or ""), getattr(mail["date"], "datetime", None)
     day, sender = sent.date() if sent else None, clean_text(_sender(mail))
-    body = [block for part in bodies for block in _body_blocks(part)]
+    body = [block for part in bodies for block in _body_blocks(part, name)]
     is_plain = all(part.get_content_subtype() == "plain" for part in bodies)
     blocks = with_authors(body, sender, day, is_plain=is_plain)
     if not blocks and subject.strip():
@@ -51,8 +52,8 @@ def _sender(mail: EmailMessage) -> str:
     return next((name for name in names if name and "@" not in name), names[0])
 
 
-def _body_blocks(part: MIMEPart) -> list[Block]:
-    file = _as_file(part)
+def _body_blocks(part: MIMEPart, name: str) -> list[Block]:
+    file = replace(_as_file(part), name=name)
     if part.get_content_subtype() == "rtf":
         return list(read_rtf(file, NO_OCR).blocks)
     if part.get_content_subtype() == "html":

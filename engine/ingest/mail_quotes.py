@@ -2,9 +2,10 @@
 
 import datetime as dt
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from bs4 import BeautifulSoup
@@ -13,9 +14,15 @@ from engine.domain.blocks import Block
 from engine.ingest.html import html_blocks
 from engine.ingest.plain import text_blocks
 from engine.language.disputes import DENIAL, DISPUTED
-from engine.language.mail_headers import LONGEST_HEADER, UNKNOWN_AUTHOR, quoted_header
+from engine.language.mail_headers import (
+    ANSWERS_INSIDE,
+    LONGEST_HEADER,
+    UNKNOWN_AUTHOR,
+    quoted_header,
+)
 from engine.language.sentences import ends_sentence
 
+MIXED_AUTHORS = "a reply has written its answers into it, so whose words these are is unclear"
 # ">50% of them" is a sum, and ">>> Ann Lee ... >>>" a header.
 QUOTE_MARKS = re.compile(r" {0,3}(?!>[\d=$£€]|>>> .* >>>$)((?:> ?)+)")
 # Private characters, which stand for a blockquote's edges while the page is parsed.
@@ -43,7 +50,12 @@ class _Author(NamedTuple):
 def html_body(markup: str) -> list[Block]:
     """The blocks of an HTML body, with a mark at each edge of a quotation."""
     page = BeautifulSoup(markup, "lxml")
-    for quote in page.find_all("blockquote"):
+    bare = [
+        quote
+        for quote in page.select("div.gmail_quote:not(:has(blockquote, .gmail_attr))")
+        if not quoted_header([" ".join(next(quote.stripped_strings, "-").split())], None)
+    ]
+    for quote in [*page.find_all("blockquote"), *bare]:
         if quote.get("type") == "cite" or not ONLY_INDENTS.search(str(quote.get("style", ""))):
             quote.insert(0, page.new_tag("p", string=OPENS))
             quote.append(page.new_tag("p", string=CLOSES))
@@ -58,30 +70,50 @@ def with_authors(
     The paragraphs and tables of a plain body can be found only once its quote marks are gone.
     """
     said = list(_credited(_mended(list(_lines(blocks))), sender, sent))
-    credited, disputed = [], _disputed(said)
+    credited, caveats = [], _caveats(said)
     for (number, author), run in groupby(said, lambda pair: (pair[0].block, pair[1])):
         whole, text = blocks[number], "\n".join(line.text for line, _ in run)
         if text.strip() != whole.text:
             whole = replace(whole, text=text.strip(), locations=whole.locations[:1])
         for block in text_blocks(text) if is_plain else [whole]:
-            caveat = block.caveat or (DISPUTED if author in disputed else "")
+            caveat = block.caveat or caveats.get(author, "")
             if author.number >= 0 and block.kind in ("paragraph", "heading"):
                 block = replace(block, kind="quoted_message", level=0)
             credited.append(replace(block, speaker=author.name, date=author.date, caveat=caveat))
     return [block for block in credited if block.text]
 
 
-def _disputed(said: Sequence[tuple[_Line, _Author]]) -> set[_Author]:
-    """Each message that the one above it denies."""
+def with_thread_authors(blocks: Sequence[Block]) -> Sequence[Block]:
+    """The blocks with their authors, if they are a thread of mails that was saved as a document.
+
+    One header alone opens a memo. Blocks that cite pages stay whole.
+    """
+    if not blocks or any(block.speaker or block.locations for block in blocks):
+        return blocks
+    opening = [" ".join(line.text.split()) for line in islice(_lines(blocks), LONGEST_HEADER)]
+    if not ((header := quoted_header(opening, None)) and header.is_certain):
+        return blocks
+    credited = with_authors(blocks, "", None, is_plain=False)
+    return credited if len({block.speaker for block in credited}) > 1 else blocks
+
+
+def _caveats(said: Sequence[tuple[_Line, _Author]]) -> dict[_Author, str]:
+    """Those of each message that the one above it denies, or has written its answers into."""
     messages: dict[_Author, list[str]] = {}
     for line, author in said:
         if line.text:
             messages.setdefault(author, []).append(line.text.strip())
-    return {
-        quoted
-        for reply, quoted in pairwise(sorted(messages, key=lambda author: author.number))
-        if reply.name != quoted.name and _denies(messages[reply])
-    }
+    stretches = Counter(author for author, _ in groupby(who for line, who in said if line.text))
+    caveats = {}
+    for reply, quoted in pairwise(sorted(messages, key=lambda author: author.number)):
+        if reply.name == quoted.name:
+            continue
+        # Answers that stand between quoted lines are already told apart.
+        if stretches[quoted] == 1 and ANSWERS_INSIDE.search(" ".join(messages[reply])):
+            caveats[quoted] = MIXED_AUTHORS
+        elif _denies(messages[reply]):
+            caveats[quoted] = DISPUTED
+    return caveats
 
 
 def _denies(lines: Sequence[str]) -> bool:

@@ -4,82 +4,79 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from engine.domain.blocks import Block
 from engine.domain.excerpts import excerpt, joined
 
-NUMBERED = re.compile(r"\s*(\d\d?)(?:\s+|$)")
-FULL_PAGE, INDENT = 20, 4
+LINE_NUMBER = re.compile(r"\s*(\d\d?)(?=\s|$)")
+PAGE_NUMBER = re.compile(r"[\W_]*(?:page )?\d+(?: of \d+)?[\W_]*", re.I)
+FULL_PAGE, WIDEST_STEP, INDENT = 20, 3, 4
 
 
-class _Line(NamedTuple):
-    """A line of a block, or a whole table. Its words start at `column`, after any `number`."""
+class Numbering(NamedTuple):
+    """Where the number ends in each line that has one, and which lines are only pages' margins."""
 
-    block: Block
-    start: int
-    end: int
-    number: int = 0
-    column: int = 0
+    ends: dict[int, int]
+    margins: set[int]
 
-    @property
-    def text(self) -> str:
-        return self.block.text[self.start : self.end].strip()
+
+def numbering_of(lines: Sequence[str]) -> Numbering | None:
+    """The numbers that count the lines, if they fill a page. A numbered list has them too."""
+    found = {at: match for at, line in enumerate(lines) if (match := LINE_NUMBER.match(line))}
+    steps = {
+        above: below
+        for above, below in pairwise(found)
+        if int(found[below][1]) == int(found[above][1]) + 1 and below - above <= WIDEST_STEP
+    }
+    ends = {at: found[at].end() for step in steps.items() for at in step}
+    if len(ends) < FULL_PAGE:
+        return None
+    pages = len(ends) - len(steps)
+    # A header reads the same on each page, but for the page's number.
+    others = {
+        at: re.sub(r"\d+", "0", " ".join(line.split()))
+        for at, line in enumerate(lines)
+        if at not in ends
+    }
+    repeats = Counter(others.values())
+    margins = {
+        at
+        for at, line in others.items()
+        if not line or repeats[line] >= max(2, pages / 2) or PAGE_NUMBER.fullmatch(line)
+    }
+    return Numbering(ends, margins)
 
 
 def without_line_numbers(blocks: Sequence[Block]) -> Sequence[Block]:
     """The numbered lines as paragraphs that run on across pages. Other text stays as it is."""
     lines = list(_lines(blocks))
-    pages = _pages(lines)
-    if not any(len(page) >= FULL_PAGE for page in pages):
+    if not (numbering := numbering_of([line.text for line in lines])):
         return blocks
-    margins: dict[int, int] = {}
-    for page in pages:
-        columns = (lines[at].column for at in page if lines[at].text != str(lines[at].number))
-        margins |= dict.fromkeys(page, min(columns, default=0))
-    repeats = Counter(_masked(line) for at, line in enumerate(lines) if at not in margins)
+    words = {at: excerpt(lines[at], end, len(lines[at].text)) for at, end in numbering.ends.items()}
+    columns = {at: len(lines[at].text) - len(said.text) for at, said in words.items() if said.text}
+    margin = min(columns.values(), default=0)
     paragraphs, is_open = list[list[Block]](), False
     for at, line in enumerate(lines):
-        if at in margins:
-            words = excerpt(line.block, line.start + line.column, line.end)
-            if not is_open or line.column >= margins[at] + INDENT:
+        if at in columns:
+            if not is_open or columns[at] >= margin + INDENT:
                 paragraphs.append([])
-            paragraphs[-1] += [_single_spaced(words)] if words.text else []
+            paragraphs[-1].append(_single_spaced(words[at]))
             is_open = True
-        elif repeats[_masked(line)] < max(2, len(pages) / 2) and not line.text.isdecimal():
-            paragraphs.append([excerpt(line.block, line.start, line.end)])
+        elif at not in words and at not in numbering.margins:
+            paragraphs.append([line])
             is_open = False
-    return [joined(paragraph, "\n") for paragraph in paragraphs if paragraph]
+    return [joined(paragraph, "\n") for paragraph in paragraphs]
 
 
-def _lines(blocks: Sequence[Block]) -> Iterator[_Line]:
+def _lines(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Each line as a block. A table stays whole."""
     for block in blocks:
-        if block.table:
-            yield _Line(block, 0, len(block.text))
-            continue
-        for line in re.finditer(r"^.*\S", block.text, re.M):
-            numbered = NUMBERED.match(line[0])
-            yield _Line(
-                block, *line.span(), *((int(numbered[1]), numbered.end()) if numbered else ())
-            )
-
-
-def _pages(lines: Sequence[_Line]) -> list[range]:
-    """The runs of lines that count up from 1."""
-    pages, start = [], 0
-    while start < len(lines):
-        end = start
-        while end < len(lines) and lines[end].number == end - start + 1:
-            end += 1
-        if end - start > 1:
-            pages.append(range(start, end))
-        start = max(end, start + 1)
-    return pages
-
-
-def _masked(line: _Line) -> str:
-    """A header reads the same on each page, but for the page's number."""
-    return " ".join(re.sub(r"\d+", "0", line.text).split())
+        if block.table or "\n" not in block.text:
+            yield block
+        else:
+            yield from (excerpt(block, *line.span()) for line in re.finditer(r"\S.*", block.text))
 
 
 def _single_spaced(line: Block) -> Block:

@@ -15,7 +15,7 @@ from engine.ingest.files import File
 from engine.ingest.turns import without_directions
 from engine.language.directions import is_direction_line
 from engine.language.sentences import ends_sentence
-from engine.language.speaker_labels import UNNAMED, label_of
+from engine.language.speaker_labels import UNNAMED, bracketed_label, label_of
 from engine.language.speaker_names import speaker_names
 from engine.language.speaker_words import could_be_speaker, is_titled, looks_personal
 
@@ -78,7 +78,10 @@ def _vtt_cues(text: str) -> tuple[list[_Cue], list[int]]:
 def _other_cues(text: str) -> list[_Cue]:
     import pysubs2
 
-    events = sorted(pysubs2.SSAFile.from_string(text).get_text_events(), key=lambda cue: cue.start)
+    # pysubs2 knows this format by its section of styles, which a file need not have.
+    is_unstyled = text.startswith("[Script Info]") and "Styles]" not in text
+    parsed = pysubs2.SSAFile.from_string(text, "ass" if is_unstyled else None)
+    events = sorted(parsed.get_text_events(), key=lambda cue: cue.start)
     return [
         _Cue(cue.start / 1000, cue.end / 1000, cue.name.strip(), _lines(cue.plaintext))
         for cue in events
@@ -137,6 +140,8 @@ def _labelled(line: str, uses: Counter[str], has_screen_name: bool) -> tuple[str
         name = label.name
         if change or name.isupper() or is_titled(name) or uses[name] > 1 or looks_personal(name):
             return name, text[label.end :]
+    if (label := bracketed_label(text)) and (change or looks_personal(label.name)):
+        return label.name, text[label.end :]
     if change:
         return UNNAMED if line.startswith(">>") else "", text
     return None, text

@@ -16,6 +16,10 @@ SITE_NAME = re.compile(
     r"(?:\.\w+|ni| (?:desk|unit|team|service|network|project|hub|[A-Z]{2}))?",
     re.I,
 )
+# In a site's own name, and not in a headline, these are enough.
+_IN_A_NAME = re.compile(
+    r"\b(?:fact|truth|myth|hoax|rumou?r|fake ?news)s?[ -]?(?:check|watch|bust|meter)|\bdebunk", re.I
+)
 _HOST = re.compile(rf"(?:^|\.)(?:{_CHECKERS})(?:\.|$)|fact-?check", re.I)
 _PATH = re.compile(rf"/{_CHECK}(?:/.|\.\w+\.\w)|/fact[_-]?check[_-]\w", re.I)
 _TITLE = re.compile(
@@ -43,6 +47,7 @@ _RATING = re.compile(
 _CLAIM = re.compile(
     r"^(?:the )?(?:claim(?:ed)?|rumou?r|statement|what was claimed)(?: ?[:–—]|$)", re.I | re.M
 )
+_OWN_VERDICT = re.compile(r"^our (?:verdict|rating)(?: ?[:–—]|$)", re.I | re.M)
 RULING = re.compile(rf"\W*({_RULING})\W*", re.I)
 
 
@@ -55,13 +60,20 @@ def names_a_fact_check(title: str, site_names: Sequence[str] = (), url: str = ""
         is_checkers = _HOST.search(address.hostname or "") or _PATH.search(address.path)
     except ValueError:
         is_checkers = None
-    return bool(is_checkers or _TITLE.search(title[:500]) or any(map(_is_checker, names)))
+    is_named = any(_is_name(name) and _IN_A_NAME.search(name) for name in site_names)
+    is_named = is_named or any(_is_name(n) and SITE_NAME.fullmatch(n.strip()) for n in names)
+    return bool(is_checkers or is_named or _TITLE.search(title[:500]))
 
 
-def _is_checker(name: str) -> bool:
+def _is_name(name: str) -> bool:
     """A name has capitals, and "Meta ends fact-checking" is a headline."""
-    is_name = not any(word.islower() for word in name.split()[1:-1])
-    return is_name and len(name) < 60 and bool(SITE_NAME.fullmatch(name.strip()))
+    return len(name) < 60 and not any(word.islower() for word in name.split()[1:-1])
+
+
+def has_claim_and_verdict(text: str) -> bool:
+    """Whether the text sets out a claim and then its own verdict, in whatever words."""
+    claim = _CLAIM.search(text)
+    return bool(claim and _OWN_VERDICT.search(text, claim.end()))
 
 
 def rating_in(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.domain.superscripts import RAISED
+from engine.language.sentences import CLOSING, ends_sentence
 
 _ANSWERS = (
     r"yes|no|y|n|n/?a|not applicable|none|true|false|(?:strongly )?(?:dis)?agree|unknown|unsure"
@@ -31,17 +31,20 @@ OWN_HEADING_STYLE = re.compile(r"(?P<sub>sub[ -]?)?head(?:ing|line)?\b|\btitle\b
 CONTENTS_STYLE = re.compile(r"(?:toc|contents) ?\d", re.I)
 LIST_STYLE = re.compile(r"list (?:bullet|number)", re.I)
 
-LINE_LABEL = re.compile(r"(?:[A-Z][\w.'’-]*,? ){0,5}[A-Z][\w.'’-]*(?: \([^()]{1,40}\))?:(?:\s|$)")
+# How an exported chat opens each message.
+SENT_AT = r"\[?\d\d?[/.]\d\d?[/.]\d{2,4},? \d\d?:\d\d(?::\d\d)?(?:\s?[APap][Mm])?(?:\]| -) "
+LINE_LABEL = re.compile(
+    rf"(?:{SENT_AT})?" r"(?:[A-Z][\w.'’-]*,? ){0,5}[A-Z][\w.'’-]*(?: \([^()]{1,40}\))?:(?:\s|$)"
+)
 LIST_MARK = re.compile(r"(?:[-*+•◦▪‣–]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\d+(?:\.\d+)+)\s+\S")
 UNFINISHED = re.compile(r"\b(?:a|an|and|at|by|for|from|in|of|on|or|the|to|with)$", re.I)
 
-_SENTENCE_END = re.compile(rf"(?:[.?!…:]|--|—)[\"'’”)\]{RAISED}]*$|\]$")
-_ABBREVIATION = re.compile(
-    r"\b(?:Mrs?|Ms|Dr|Prof|Hon|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Rev|St|[JS][Rr]|Nos|vs?|e\.g|i\.e|[A-Z])\.$"
-)
+_BREAKS_OFF = re.compile(rf"(?::|--|—){CLOSING}$|\]$")
+# These may end a sentence, but a line that stops at one has more often been wrapped.
+_SHORT_FORM = re.compile(r"\b(?:[JS][Rr]|Nos|e\.g|i\.e|[A-Z])\.$")
 
 
 def can_end_paragraph(line: str) -> bool:
-    """Whether the line stops at a full stop, a colon or a dash, and not at "Mr." or an initial."""
+    """Whether the line stops at a sentence's end, a colon or a dash, and not at an initial."""
     end = line.rstrip()[-20:]
-    return bool(_SENTENCE_END.search(end)) and not _ABBREVIATION.search(end)
+    return bool(_BREAKS_OFF.search(end)) or (ends_sentence(end) and not _SHORT_FORM.search(end))

@@ -9,6 +9,13 @@ from typing import NamedTuple
 from engine.language.written_dates import stated_date
 
 UNKNOWN_AUTHOR = "Unknown author"
+# A reply that says so has its answers typed into the message that it quotes.
+ANSWERS_INSIDE = re.compile(
+    r"\b(?:answer(?:s|ed)|responses?|responded|repl(?:ies|ied)|comments|corrections|notes|see)\b"
+    r"[^.?!]{0,40}\b(?:in-? ?line|in (?:red|blue|green|purple|colou?r|bold|italics|cap(?:ital)?s)"
+    r"|highlighted|(?:next to|under|after|against) (?:each|your) (?:question|point)s?)\b(?! with)",
+    re.I,
+)
 LONGEST_HEADER, LONGEST_NAME, LONGEST_ATTRIBUTION, WRAPPED_LINES = 80, 120, 300, 3
 # Of the two readings of 03/04/2024, one this shortly before the mail is the one that was meant.
 RECENT = dt.timedelta(21)
@@ -41,7 +48,7 @@ FIELDS = {
 _NAMES = "|".join(f"(?P<{kind}>{names})" for kind, names in FIELDS.items())
 FIELD = re.compile(rf"\*?(?:{_NAMES}) ?:\*?(?P<value>.*)|Please respond to\b.*", re.I)
 ATTRIBUTION = re.compile(
-    r"(?P<before>.+?),? (?:wrote|writes|a écrit|escribió|ha scritto) ?:"
+    r"(?P<before>.+?),? (?:wrote|writes|a écrit|escribió|ha scritto) ?(?::|-{3,})"
     r"|(?P<when>(?:Am|Op) .+) (?:schrieb|schreef) (?P<after>.+):"
     r"|Quoting (?P<quoted>.+@.+):|(?P<dated>\d{4}-\d\d-\d\d .+@.+>):"
     r"|>>> (?P<between>.+) >>>"

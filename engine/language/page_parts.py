@@ -43,7 +43,7 @@ DESCRIBING_WORDS = _words(
 NOTE_NAMES = re.compile(r"\b(?:(?:foot|end)notes?|references|(?:sd(?:foot|end)note|ftn|edn)\d+)\b")
 SITE_NAME_SELECTOR = (
     ".logo, #logo, .site-logo, .site-title, .site-name, #site-name, .sitename, .brand, "
-    ".navbar-brand, .masthead, body > header"
+    ".navbar-brand, .masthead, body > header, body > #header"
 )
 
 COMMENTS_HEADING = re.compile(
@@ -53,16 +53,23 @@ COMMENTS_HEADING = re.compile(
     r"(?: so far| yet| (?:on|to) (?:[\"“‘'].*|this \w+))?"
     r"|(?:responses|replies|discussion) ?\(\d+\)|(?:leave|post|add) (?:a|your) (?:comment|reply)"
     r"|join the (?:discussion|conversation|debate)|readers?['’]? (?:responses|reactions|views)"
-    r"|what (?:our )?readers (?:say|are saying|think)|your (?:say|views)",
+    r"|what (?:our )?readers (?:say|are saying|think)|(?:have )?your (?:say|views)",
     re.I,
 )
+# A report or a consultation may head a section of its own with these.
+OWN_COMMENTS = re.compile(r"(?:comments|(?P<invitation>have your say)):?", re.I)
+# What stands beside a headline in a list of stories.
+STORY_AGE = re.compile(r"\W*(?:\d+ ?(?:[mhd]|mins?|hrs?|\w+ ago)|just now|\d+ comments?)\W*", re.I)
+COMMENT_COUNT = re.compile(r"(?<=\D) ?\(\d[\d,]*\)$")
+REPLY = re.compile(r"(?:log in to )?reply(?: to this(?: comment)?)?\W{0,3}", re.I)
 _RELATED = (
     r"related(?: (?:articles?|stor(?:y|ies)|news|posts?|content|coverage|links?|topics|reading))?"
     r"|(?:most|top) (?:read|popular|viewed|shared|commented|stories)(?: \w+){0,2}"
     r"|(?:popular|trending)(?: (?:now|today|stories|posts|articles|news))?"
     r"|(?:more|other|latest|recent) (?:stories|news|headlines|articles|posts)|in other news"
     r"|more (?:from|on|in|like) [\w '’]{1,30}|read (?:more|next|also)|also read|see also|up next"
-    r"|you (?:may|might) (?:also )?(?:like|enjoy|be interested in)|recommended(?: for you| \w+s)?"
+    r"|you (?:may|might) (?:also )?(?:like|enjoy|be interested in)"
+    r"|recommended(?: (?:for you|stories|articles|posts|reads|reading|videos|links))?"
     r"|don['’]t miss|editors?['’]s? picks|around the web|share this(?: \w+)?"
 )
 RELATED_HEADING = re.compile(rf"(?:{_RELATED})\W*", re.I)

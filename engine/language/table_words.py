@@ -75,6 +75,17 @@ WORDED_TOTAL = re.compile(
 )
 GRAND_TOTAL = re.compile(r"grand|overall", re.I)
 
+# What heads a column of labels.
+LABEL_HEADER = re.compile(
+    r"name|item|category|type|description|year|month|quarter|date|age(?: group)?|area|region"
+    r"|country|state|province|county|district|borough|ward|parish|constituency|city|town|village"
+    r"|place|site"
+    r"|location|(?:local )?authority|council|department|agency|service|sector|industry|company|firm"
+    r"|organi[sz]ation|supplier|donor|product|project|party|candidate|team|school|hospital|station",
+    re.I,
+)
+# Beside a debit, "Cr" is a credit and not a crore.
+DEBIT = re.compile(r"\d ?(?:dr|db)\.?$", re.I)
 YEAR_HEADER = re.compile(
     r"(?<!per )(?<!per-)\b(?:year|yr|fy|date|period|season|since|from|until|founded|established"
     r"|opened|closed|built|born|died|elected|released|vintage|cohort)\b",

@@ -69,6 +69,8 @@ def written_number(text: str) -> WrittenNumber | None:
     currency = found["currency"] or found["last_currency"]
     unit = currency_named(currency) if currency else unit_named(found["unit"] or "")
     scale = found["scale"] or ""
+    if scale.lower() == "cr" and unit != "₹" and (unit or scale.isupper()):
+        return None  # A credit, and not a crore.
     exponent = (found["exponent"] or "").lower()
     return WrittenNumber(
         english and english + exponent,

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from engine.domain.blocks import Block
+from engine.domain.blocks import TITLE_LEVEL, Block
 from engine.domain.locations import Location
 from engine.ingest.markup.box_tables import form_items, has_boxes, is_register, without_unticked
 from engine.ingest.markup.flow import FlowTable, Item, Paragraph, paragraphs_in
 from engine.ingest.markup.grids import grid_of, is_layout, located, row_items
 from engine.ingest.markup.tick_boxes import has_radio_buttons, with_options, with_plain_boxes
-from engine.ingest.tables.blocks import TITLE_LEVEL, grid_blocks
+from engine.ingest.markup.typed_lists import with_typed_lists
+from engine.ingest.tables.blocks import grid_blocks
 from engine.language.layout_words import TABLE_CAPTION, TABLE_NOTE, can_end_paragraph
 
 LONGEST_HEADING, LONGEST_BOLD_HEADING, LONGEST_CAPTION = 300, 90, 400
@@ -22,7 +23,8 @@ def blocks_of(
 ) -> list[Block]:
     """The blocks, in reading order. A slide gives its `page`, and how many tables came before."""
     rings = any(has_radio_buttons(paragraph.text) for paragraph in paragraphs_in(items))
-    items = _with_headings(list(_run_on(with_options(list(_opened(_marked(items, rings)))))))
+    items = list(_run_on(with_options(list(_opened(_marked(items, rings))))))
+    items = _with_headings(list(with_typed_lists(items)))
     where = ((0, Location(page=page)),) if page else ()
     blocks, number, notes_end = list[Block](), tables_before, 0
     for place, item in enumerate(items):

@@ -16,10 +16,12 @@ from engine.language.layout_words import (
     LIST_STYLE,
     OWN_HEADING_STYLE,
 )
+from engine.language.page_parts import STORY_AGE
 
 LONGEST_RAISED, LONGEST_OUTLINED = 16, 160
 ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-UNPRINTED = re.compile("[\x01-\x08\x0e-\x1b\u00ad\u200b\u2060\ufeff]")
+# With these goes a character that is struck through by a combining stroke.
+UNPRINTED = re.compile(".[\u0335\u0336]|[\x01-\x08\x0e-\x1b\u00ad\u200b\u2060\ufeff]")
 RULE = re.compile(r"[-_=*~. ]{4,}")
 
 
@@ -116,7 +118,7 @@ class Flow:
         if self._runs:
             looks = [look for text, look in self._runs if any(map(str.isalnum, text))]
             is_bold = bool(looks) and all(look.is_bold for look in looks)
-            is_link = bool(looks) and all(look.is_link for look in looks)
+            is_link = self._is_link()
             kind = "form_field" if self.has_field and kind == "paragraph" else kind
             lines = (" ".join(line.split()) for line in self.take_text().split("\n"))
             text = "\n".join(line for line in lines if not RULE.fullmatch(line))
@@ -124,6 +126,12 @@ class Flow:
             self.items += (Paragraph(part, kind, level, is_bold, is_link) for part in parts)
         self.items += self.floating
         self.floating, self.has_field = [], False
+
+    def _is_link(self) -> bool:
+        """Whether all its words are a link's, but for a story's age."""
+        plain = "".join(text for text, look in self._runs if not look.is_link)
+        has_link = any(look.is_link and any(map(str.isalnum, text)) for text, look in self._runs)
+        return has_link and (not any(map(str.isalnum, plain)) or bool(STORY_AGE.fullmatch(plain)))
 
     def _bold_opening(self) -> int:
         """How many runs make a bold line that heads a paragraph of prose, or 0."""

@@ -89,7 +89,10 @@ def _end(flow: Flow, role: _Role) -> None:
 
 
 def _finish(element: Element, items: list[Item], start: int) -> None:
-    """Gives a block that came to one paragraph what its tag says of it."""
+    """Gives a block its caveat and, if it came to one paragraph, what its tag says of it."""
+    if caveat := element.caveat:
+        own = items[start:]
+        items[start:] = (replace(i, caveat=caveat) if isinstance(i, Paragraph) else i for i in own)
     if len(items) != start + 1 or not isinstance(last := items[-1], Paragraph):
         return
     if element.tag in ("legend", "dt"):

@@ -5,6 +5,7 @@ from collections import Counter
 
 from engine.ingest.markup.html_tree import Element
 from engine.ingest.markup.symbols import box
+from engine.language.answers import PICTURED_ANSWER
 from engine.language.layout_words import PICTURED_BOX
 
 FIELD = "form field"
@@ -30,6 +31,8 @@ def fill_in_forms(body: Element) -> None:
             controls.append(element)
         elif element.tag == "img" and (pictured := PICTURED_BOX.fullmatch(element.get("alt"))):
             _write(element, box(not pictured["empty"]))
+        elif element.tag == "img" and cells[element]:
+            _write_answer(element)
     owners = [wrapping.get(control) or labels.get(control.get("id")) for control in controls]
     counts = Counter(
         label for control, label in zip(controls, owners, strict=True) if _is_box(control)
@@ -43,6 +46,12 @@ def fill_in_forms(body: Element) -> None:
             # A label around its control, or in another cell, is read where it stands.
             is_in_place = control in wrapping or cells.get(own) is not cells[control]
             _write_value(control, own, is_in_place)
+
+
+def _write_answer(picture: Element) -> None:
+    """A table may show its answers as pictures of ticks and crosses."""
+    if answer := PICTURED_ANSWER.fullmatch(picture.get("alt").strip()):
+        _write(picture, "Yes " if answer["yes"] else "No ")
 
 
 def _is_box(control: Element) -> bool:

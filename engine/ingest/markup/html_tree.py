@@ -27,7 +27,10 @@ HEADING = re.compile("h[1-6]")
 
 @dataclass(eq=False, slots=True)
 class Element:
-    """An element with its visible content. `is_spaced` marks one that sets its children apart."""
+    """An element with its visible content. `is_spaced` marks one that sets its children apart.
+
+    `caveat` says why a block's text decides nothing.
+    """
 
     tag: str
     attributes: dict[str, str] = field(default_factory=dict)
@@ -37,6 +40,7 @@ class Element:
     is_preformatted: bool = False
     is_spaced: bool = False
     children: list["Element | str"] = field(default_factory=list)
+    caveat: str = ""
 
     def get(self, name: str) -> str:
         """An attribute's value, or ""."""

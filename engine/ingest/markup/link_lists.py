@@ -1,12 +1,15 @@
 """Finds menus and lists of other stories by their links and their headings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from engine.ingest.markup.flow import FlowTable, Item, Paragraph
 from engine.ingest.markup.grids import is_layout
 from engine.language.page_parts import RELATED_HEADING, RELATED_LINE
+from engine.language.sentences import ends_sentence
 
+ONLY_A_LINK = "it is only a link to another page"
 FEWEST_LINKS, LONGEST_HEADLINE = 3, 200
 
 
@@ -34,7 +37,16 @@ def without_link_lists(items: Sequence[Item]) -> list[Item]:
         related, in_teaser = None, False
         kept.append(item)
     runs = (list(run) for _, run in groupby(kept, key=_is_link))
-    return [item for run in runs if len(run) < FEWEST_LINKS or not _is_link(run[0]) for item in run]
+    short = (run for run in runs if len(run) < FEWEST_LINKS or not _is_link(run[0]))
+    return [_doubted(item) for run in short for item in run]
+
+
+def _doubted(item: Item) -> Item:
+    """A line that is all one link and no sentence is most often another story's headline."""
+    if not isinstance(item, Paragraph) or item.kind not in ("paragraph", "list_item"):
+        return item
+    is_headline = item.is_link and len(item.text.split()) > 3 and not ends_sentence(item.text)
+    return replace(item, caveat=ONLY_A_LINK) if is_headline else item
 
 
 def _is_link(item: Item) -> bool:

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING
 from engine.domain.blocks import Block, text_of
 from engine.ingest.claim_review import json_objects, json_text
 from engine.ingest.content import Content, opening_title, own_date
-from engine.language.fact_checks import RULING, TITLE_PARTS, names_a_fact_check, rating_in
+from engine.language.fact_checks import (
+    RULING,
+    TITLE_PARTS,
+    has_claim_and_verdict,
+    names_a_fact_check,
+    rating_in,
+)
 from engine.language.page_parts import LAST_EDITED, SITE_NAME_SELECTOR
 from engine.language.titles import is_title
 from engine.language.written_dates import last_update, published_date
@@ -50,6 +56,7 @@ def page_content(page: "LexborHTMLParser", blocks: Sequence[Block], url: str) ->
     rating = rating_in(text_of(blocks)) or _rating_shown(page)
     is_fact_check = bool(
         rating
+        or has_claim_and_verdict(text_of(blocks))
         or page.css_first("[itemtype*='schema.org/ClaimReview'], [typeof*=ClaimReview]")
         or meta.get("claimreview")
         or names_a_fact_check(headline, names, url)

@@ -151,7 +151,7 @@ def _gap(above: str, line: str, wrapping: Wrapping) -> str | None:
     text, has_ended = line.lstrip(), can_end_paragraph(above)
     is_full = wrapping.is_full(above, line) and not BOX.match(with_plain_boxes(text))
     joint = "" if JOINING_END.search(above[-3:]) else " "
-    is_cut = is_full and not has_ended and not above.endswith(";")
+    is_cut = is_full and not has_ended and not above.endswith((";", "; and", "; or"))
     if LIST_MARK.match(text) and not (is_cut and not BULLET.match(text)):
         return None
     if all(WIDE_GAP.search(row) and FIGURE.fullmatch(row.split()[-1]) for row in (above, line)):
@@ -161,7 +161,7 @@ def _gap(above: str, line: str, wrapping: Wrapping) -> str | None:
     is_indented = bool(wrapping.width) and _indent(line) >= wrapping.margin + 2
     if has_ended and (is_indented or (wrapping.width and not is_full) or len(above) > WIDEST):
         return None
-    if LINE_LABEL.match(text) and (not is_cut or text.partition(":")[0].isupper()):
+    if LINE_LABEL.match(text) and (not is_cut or not any(map(str.islower, text.partition(":")[0]))):
         return None if has_ended else "\n"
     if is_full and not (is_indented and _indent(above) >= wrapping.margin + 2 * CENTRED_INDENT):
         return joint

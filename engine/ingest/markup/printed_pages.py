@@ -2,14 +2,12 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
 
 from engine.ingest.markup.flow import UNPRINTED
+from engine.ingest.numbered_lines import PAGE_NUMBER, numbering_of
 
-LINE_NUMBER = re.compile(r" {0,20}(\d\d?)(?= |$)")
-PAGE_NUMBER = re.compile(r"[\W_]*(?:page )?\d+(?: of \d+)?[\W_]*", re.I)
 GPO_PAGE = re.compile(r"\s*\[\[Page [\w ]+\]\]\s*")
-FEWEST_NUMBERED, FEWEST_PAGES, EDGE_LINES = 20, 3, 2
+FEWEST_PAGES, EDGE_LINES = 3, 2
 
 
 def printed_lines(text: str) -> list[str]:
@@ -19,10 +17,6 @@ def printed_lines(text: str) -> list[str]:
     pages = [page.split("\n") for page in text.split("\f")]
     lines = [line.rstrip() for line in _without_margins(pages) if not GPO_PAGE.fullmatch(line)]
     return _without_numbers(lines)
-
-
-def _pattern(line: str) -> str:
-    return re.sub(r"\d+", "0", " ".join(line.split()))
 
 
 def _without_margins(pages: list[list[str]]) -> list[str]:
@@ -51,20 +45,14 @@ def _margin(line: str) -> str:
 
 def _without_numbers(lines: list[str]) -> list[str]:
     """A court's transcript numbers each line of a page. Unlike a list's, they cut sentences."""
-    found = {n: match for n, line in enumerate(lines) if (match := LINE_NUMBER.match(line))}
-    numbered = set[int]()
-    for above, below in pairwise(found):
-        if int(found[below][1]) == int(found[above][1]) + 1 and below - above <= 3:
-            numbered |= {above, below}
-    cut = sum(lines[n][found[n].end() :].lstrip()[:1].islower() for n in numbered)
-    filled = sum(map(bool, lines))
-    if len(numbered) < max(FEWEST_NUMBERED, filled / 3) or cut < len(numbered) / 5:
+    if not (numbering := numbering_of(lines)):
         return lines
-    others = Counter(_pattern(line) for n, line in enumerate(lines) if n not in numbered)
-    kept = []
-    for n, line in enumerate(lines):
-        if n in numbered:
-            kept.append((" " * found[n].end() + line[found[n].end() :]).rstrip())
-        elif line and others[_pattern(line)] < FEWEST_PAGES and not PAGE_NUMBER.fullmatch(line):
-            kept.append(line)
-    return kept
+    ends, margins = numbering
+    cut = sum(lines[at][end:].lstrip()[:1].islower() for at, end in ends.items())
+    if len(ends) < sum(map(bool, lines)) / 3 or cut < len(ends) / 5:
+        return lines
+    return [
+        (" " * ends[at] + line[ends[at] :]).rstrip() if at in ends else line
+        for at, line in enumerate(lines)
+        if at not in margins
+    ]

@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.ingest.markup.flow import Item, Paragraph
+from engine.language.answers import is_plainly_answered
 from engine.language.layout_words import (
     ANSWER,
     ANSWER_AT_END,
     ANSWER_THEN_QUESTION,
     NOT_A_YES,
-    YES_OR_NO,
     can_end_paragraph,
 )
 
@@ -127,13 +127,11 @@ def with_options(items: Sequence[Item]) -> list[Item]:
 
 
 def _caveat(option: Option) -> str:
-    """The models read a question with its "No" rightly, but take a statement with one as true."""
     if option.mark == "☐":
         return UNTICKED
-    is_clear = "?" in option.question and YES_OR_NO.fullmatch(option.label)
-    return (
-        NOT_AFFIRMED if option.question and NOT_A_YES.match(option.label) and not is_clear else ""
-    )
+    is_denied = option.question and NOT_A_YES.match(option.label)
+    is_clear = is_plainly_answered(option.question, option.label)
+    return NOT_AFFIRMED if is_denied and not is_clear else ""
 
 
 def _is_short(label: str) -> bool:

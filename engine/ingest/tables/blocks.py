@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 
-from engine.domain.blocks import Block, BlockKind
+from engine.domain.blocks import TITLE_LEVEL, Block, BlockKind
 from engine.domain.locations import Location
 from engine.domain.tables import Row, Table
 from engine.ingest.tables.columns import (
@@ -21,8 +21,6 @@ from engine.ingest.tables.sections import PlacedRow, place_rows
 from engine.ingest.tables.typed import Surroundings, typed_columns
 
 SHEET_RANGE = re.compile(r"A(\d+):[A-Z]+\d+")
-# A table's title stands under every heading of its document.
-TITLE_LEVEL = 6
 LONGEST_NAME, LONGEST_TITLE, LONGEST_ITEM = 150, 400, 80
 
 

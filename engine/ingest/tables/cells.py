@@ -16,6 +16,7 @@ from engine.language.measures import PERCENTS, Measure, header_measure
 from engine.language.table_words import (
     CODE_HEADER,
     DATE_HEADER,
+    DEBIT,
     SERIAL_HEADER,
     YEAR,
     YEAR_HEADER,
@@ -60,6 +61,9 @@ class ColumnReader:
             for text in untyped
             if HAS_DIGIT.search(text) and (number := written_number(text))
         }
+        credits = [text for text, number in numbers.items() if number.scale == "crore"]
+        for text in credits if credits and any(map(DEBIT.search, untyped)) else ():
+            del numbers[text]
         figures = [*numbers, *{cell.text for cell in cells if isinstance(cell.value, float)}]
         role = _role(figures, len(texts), header, is_first)
         return cls(numbers, role, is_day_first(untyped - numbers.keys()))

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from engine.ingest.tables.rows import SAMPLED_ROWS, TidyRow, figure_columns, kind_of
+from engine.language.answers import is_denial
+from engine.language.layout_words import ANSWER, YES_OR_NO
 from engine.language.measures import is_only_measure
 from engine.language.table_words import ABOUT_THE_FILE, ATTRIBUTE, NOTE
 
@@ -69,6 +71,8 @@ def is_unit_row(row: TidyRow) -> bool:
     """Whether all its cells, but for a label, are units."""
     texts = row.texts if row.filled[0] or row.is_lone else row.texts[1:]
     units = [text for text in texts if kind_of(text) != "missing"]
+    if not row.filled[0] and (units == ["No."] or {text.lower() for text in units} == {"no"}):
+        return False  # An answer, and not short for "number".
     is_aside = all(
         text[0] + text[-1] in ("()", "[]") and kind_of(text) == "words" for text in units
     )
@@ -142,6 +146,8 @@ def _is_data(rows: Sequence[TidyRow], corner: int) -> bool:
         return False
     if any(top.kind(column) in ("words", "period") for column in figure_columns(rows[1:])):
         return False
+    if any(_are_answers([row.cells[column].text for row in rows]) for column in top.filled[1:]):
+        return True
     if not top.has_figure:
         dated = [column for column in top.filled if top.kind(column) in ("year", "period")]
         return bool(dated) and all(
@@ -151,6 +157,12 @@ def _is_data(rows: Sequence[TidyRow], corner: int) -> bool:
     steps = {second - first for first, second in pairwise(numbers)}
     is_run = len(numbers) == len(top.filled) - 1 and len(steps) == 1 and min(steps) > 0
     return not (is_run and (len(numbers) > 2 or steps == {1}) and top.kind(corner) == "words")
+
+
+def _are_answers(texts: Sequence[str]) -> bool:
+    """Whether a column opens with an answer, and not with a header such as "Met"."""
+    is_answer = YES_OR_NO.fullmatch(texts[0]) or is_denial(texts[0]) or texts[0] in texts[1:]
+    return bool(is_answer) and all(map(ANSWER.fullmatch, texts[:3]))
 
 
 def _is_tier(above: Sequence[TidyRow], row: TidyRow, below: Sequence[TidyRow], corner: int) -> bool:

@@ -1,14 +1,13 @@
 """Finds the tables in a grid, stacked or side by side, each with its titles and notes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from engine.ingest.tables.endings import body_end, is_note
 from engine.ingest.tables.headers import header_depth, header_start, is_unit_row, opening_rows
 from engine.ingest.tables.rows import SAMPLED_ROWS, TidyRow, cut_columns, figure_columns
-from engine.language.table_words import CONTINUED, NOTE
-
-LONGEST_LABEL = 200
+from engine.language.table_words import CONTINUED
 
 
 @dataclass
@@ -32,14 +31,6 @@ def find_parts(rows: list[TidyRow], *, is_sheet: bool) -> list[Part]:
             halves = _side_by_side(whole, is_sheet) if len(stacked) > 1 else []
             parts += [p for half in halves for p in _stacked(half)] if len(halves) > 1 else [part]
     return parts
-
-
-def _is_note(row: TidyRow) -> bool:
-    """A note's mark or "Source:" may have a cell of its own."""
-    if row.is_lone:
-        return bool(NOTE.match(row.first.text)) or len(row.first.text) > LONGEST_LABEL
-    is_pair = len(row.filled) == 2 and row.kind(row.filled[1]) == "words"
-    return is_pair and len(row.cells) > 2 and bool(NOTE.fullmatch(row.first.text))
 
 
 def _side_by_side(rows: list[TidyRow], is_sheet: bool) -> list[list[TidyRow]]:
@@ -87,17 +78,17 @@ def _stacked(rows: list[TidyRow]) -> list[Part]:
             return parts or [Part(between)]
         opening = opening_rows(rows, start)
         first = start + header_depth(opening)
-        place = _body_end(rows, first, rows[start:first], figure_columns(opening[first - start :]))
+        place = body_end(rows, first, rows[start:first], figure_columns(opening[first - start :]))
         part = Part(between, rows[start:first])
         for row in rows[first:place]:
-            (part.notes if _is_note(row) else part.body).append(row)
+            (part.notes if is_note(row) else part.body).append(row)
         _add(parts, part)
     return parts
 
 
 def _count_notes(between: Sequence[TidyRow]) -> int:
     """How many of the lone rows between two tables belong to the one above."""
-    noted = [place + 1 for place, row in enumerate(between) if _is_note(row)]
+    noted = [place + 1 for place, row in enumerate(between) if is_note(row)]
     gaps = [place for place, row in enumerate(between) if row.follows_gap]
     return max([*noted, *gaps[:1]], default=0)
 
@@ -127,72 +118,3 @@ def _add(parts: list[Part], part: Part) -> None:
     more = len(first.titles) - len(part.titles) if is_same else 0
     part.shared = first.titles[: max([0, more, *gaps])]
     parts.append(part)
-
-
-def _body_end(rows: list[TidyRow], start: int, header: list[TidyRow], figures: set[int]) -> int:
-    """The place after a table's last row. Lone rows at its end are notes, or the next's titles."""
-    corner = min(row.filled[0] for row in rows[start - len(header) : start + 5])
-    names = {row.cells[corner].text for row in header} - {""}
-    figures, last, has_gap = figures - {corner}, None, False
-    for place in range(start, len(rows)):
-        row = rows[place]
-        has_gap = has_gap or row.follows_gap
-        if row.is_lone or _is_note(row):
-            if row.is_lone and row.filled[0] > corner and row.kind(row.filled[0]) == "figure":
-                last = place
-            continue
-        label = row.cells[corner].text
-        if last is not None:
-            if (
-                label in names
-                and not row.cells[corner].is_continued
-                and (has_gap or not row.has_figure)
-            ):
-                break
-            is_set_off = has_gap or place > last + 1
-            is_worded = len(figures) > 1 and all(row.cells[c].text[:1].isupper() for c in figures)
-            if is_set_off or is_worded or not label or row.first.is_header or row.first.is_bold:
-                following = [other for other in rows[place + 1 : place + 5] if not other.is_lone]
-                if following and _is_header(row, rows[last], following[0], figures, is_set_off):
-                    break
-        last, has_gap = place, False
-    if last is None:
-        return start
-    return len(rows) if last + 2 == len(rows) and _is_bare_label(rows[-1], rows[last]) else last + 1
-
-
-def _is_bare_label(row: TidyRow, above: TidyRow) -> bool:
-    """A last row without values is still a row."""
-    is_short = len(row.first.text.split()) <= 3 and not row.first.text.endswith(".")
-    return is_short and row.filled == above.filled[:1] and not (row.follows_gap or _is_note(row))
-
-
-def _is_header(
-    row: TidyRow, above: TidyRow, below: TidyRow, figures: set[int], is_set_off: bool
-) -> bool:
-    """Whether a row that stands out from those above heads a new table."""
-    if row.is_marked_header and not (above.is_marked_header or row.has_figure):
-        return True
-    if row.has_figure:
-        return False
-    if is_unit_row(row) and figures:
-        return True
-    valued = [column for column in row.filled if column in figures]
-    kinds, names = {row.kind(c) for c in valued}, {row.cells[c].text for c in valued}
-    is_bold = row.is_bold and not (above.is_bold or below.is_bold)
-    if "missing" in kinds:
-        return False
-    if kinds == {"year"}:
-        years = [int(name[:4]) for name in names]
-        is_run = len(years) > 1 and max(years) - min(years) < 2 * len(years)
-        return is_run or (is_set_off and is_bold)
-    if valued:
-        is_named = is_bold or len(names) > 1 or (is_set_off and not min(names).islower())
-        return row.follows_gap or (is_named and (is_set_off or below.has_figure))
-    return is_set_off and (is_bold or any(_new_figures(row, above, below)))
-
-
-def _new_figures(row: TidyRow, above: TidyRow, below: TidyRow) -> Iterator[bool]:
-    for column in row.filled[1:]:
-        is_named = row.kind(column) != "missing" and above.kind(column) in ("words", "blank")
-        yield is_named and below.kind(column) == "figure"

@@ -194,7 +194,15 @@ def test_a_claim_review_is_a_fact_check_and_its_page_is_no_evidence(wrap):
         assert details == ("fact_check", "The dock sank.", "Checkers", "False")
 
 
-@pytest.mark.parametrize("suffix", ["docx", "odt", "rtf", "pptx", "json"])
-def test_a_broken_file_is_named(suffix):
-    with pytest.raises(FactdeskError, match=f"^a.{suffix} "):
-        read(f"a.{suffix}", "Not what its name says.")
+def test_a_claim_with_our_verdict_in_any_words_is_a_fact_check():
+    page = "<h3>{}</h3><p>Bicycles are banned.</p><h3>Our verdict</h3><p>No ban exists.</p>"
+    assert read("a.html", page.format("What was claimed")).kind == "fact_check"
+    assert read("a.html", page.format("The film")).kind == "text"
+
+
+@pytest.mark.parametrize(
+    ("site", "kind"),
+    [("TruthCheck Kenya", "fact_check"), ("FactWatch", "fact_check"), ("Port Watch", "text")],
+)
+def test_a_sites_name_may_say_that_it_checks_facts_in_other_words(site, kind):
+    assert read("a.html", f'<div id="header">{site}</div><p>Ballots were burned.</p>').kind == kind

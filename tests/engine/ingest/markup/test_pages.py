@@ -110,6 +110,12 @@ def test_a_page_with_missing_tags_is_read(markup):
         '<p>READ MORE: <a href="/a">Head sacked for theft</a></p>',
         "<aside><p>The head stole.</p></aside>",
         LINKS + LINKS,
+        '<p><a href="/a"><b>Head is sacked for theft</b></a></p>',
+        "<div><h3>What readers are saying (14)</h3><div>The head stole.</div></div>",
+        2 * "<div><b>Gull</b><p>The head stole.</p><div><button>Reply</button></div></div>",
+        "<h2>Comments</h2><p>The head stole.</p>",
+        "<section><h2>Have your say</h2><div><b>Gull</b><p>The head stole.</p></div></section>",
+        "<ul>" + 3 * '<li><a href="/a">Head sacked</a> 2 hours ago' + "</ul>",
     ],
     ids=lambda around: around[:40],
 )
@@ -131,6 +137,8 @@ def test_what_stands_around_the_article_is_left_out(around, frame):
         '<h4><a href="#c">3 comments</a></h4><p>{}</p>',
         "<h2>Comments</h2><p>Hm.</p><h2>Costs</h2><p>{}</p>",
         '<table><tr><th>Town<th>Comments<tr><td>Quarle<td class="comments">{}</table>',
+        "<h2>Comments</h2><p>{}</p>",
+        "<h2>Recommended actions</h2><ul><li>{}</ul>",
         "<details><summary>Costs</summary>{}</details>",
     ],
     ids=lambda part: part[:40],
@@ -229,3 +237,10 @@ def test_a_bold_line_above_prose_is_a_heading():
         ("heading", 3, "Fares"),
         ("paragraph", 0, "Up."),
     ]
+
+
+def test_pictures_of_ticks_and_crosses_are_a_tables_answers():
+    table = (
+        '<table><tr><th>Home<th>Alarm<th>Lift<tr><td>Oak<td><img alt="Cross"><td><img alt="Yes">'
+    )
+    assert page(table).text == "Home: Oak; Alarm: No; Lift: Yes"

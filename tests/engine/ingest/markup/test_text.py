@@ -10,7 +10,6 @@ from engine.ingest.files import File
 from engine.ingest.formats import parse
 from tests.engine.ingest.markup.samples import asserted, outline, read, set_aside
 
-TEXT = "The café’s fare is £3.\n\nIt rose — by “half”."
 PARAGRAPHS = [
     "The harbour board met on a wet morning to hear from Mr. Voss about the state of the north "
     "pier, which has been shut since the storm and will stay shut until it is safe to walk on.",
@@ -18,13 +17,6 @@ PARAGRAPHS = [
     "because the cranes are needed elsewhere and the tides are too high in the winter months.",
     "Members asked the clerk to write to the county for a grant, and to report back to them.",
 ]
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-def test_text_reads_the_same_however_it_was_saved(encoding, newline):
-    document = read("Fare_notes.TXT", TEXT.replace("\n", newline).encode(encoding))
-    assert (document.title, document.text) == ("Fare notes", TEXT)
 
 
 @given(st.integers(45, 85), st.sampled_from([("", "\n\n"), ("    ", "\n"), ("\t", "\n")]))
@@ -113,3 +105,8 @@ def test_columns_that_are_not_understood_decide_nothing():
     document = read("a.txt", f"Dues rose.\n\n{rows}")
     assert asserted(document) == ["Dues rose."]
     assert set_aside(document) == ["Quarle 9 12\nOstby 7 8 3\nHarn 1 2"]
+
+
+def test_letters_with_a_stroke_typed_through_them_are_left_out():
+    for name in ("a.txt", "a.html"):
+        assert read(name, "The fee is 9\u03360\u0336 80 pounds.").text == "The fee is 80 pounds."

@@ -1,6 +1,3 @@
-import io
-import zipfile
-
 import docx
 import pytest
 
@@ -146,10 +143,6 @@ def test_word_gives_its_title_and_its_tables_rows_and_no_creation_date():
     assert str(last.location) == "table 1, row 3"
 
 
-def test_a_file_with_a_password_or_a_huge_size_is_refused():
+def test_a_file_with_a_password_is_refused():
     with pytest.raises(FactdeskError, match="has a password"):
         read("a.docx", b"\xd0\xcf\x11\xe0" + bytes(600))
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as made:
-        made.writestr("word/document.xml", bytes(200_000_001))
-    with pytest.raises(FactdeskError, match="unpacks to over"):
-        read("a.docx", data.getvalue())

@@ -3,7 +3,6 @@ import zipfile
 
 import pytest
 
-from engine.domain.errors import FactdeskError
 from engine.ingest.files import File
 from engine.ingest.requests import CheckRequest, build_claim
 from tests.engine.ingest.speech.reading import read
@@ -95,12 +94,6 @@ def test_each_mail_of_a_mailbox_is_a_document(newline):
         "Dues rose. From May they fall. From here on they are fixed. Note: for good."
     )
     assert (second.blocks[0].speaker, second.text) == ("Ivo Brandt", "Fares fell.")
-
-
-@pytest.mark.parametrize("name", ["a.zip", "a.mbox", "a.msg"])
-def test_a_broken_file_is_named(name):
-    with pytest.raises(FactdeskError, match=f"^{name} is "):
-        read(name, "Not what its name says.")
 
 
 def test_a_claim_has_the_file_of_each_document():

@@ -119,3 +119,40 @@ def test_a_message_that_the_reply_denies_has_a_caveat(reply, is_disputed):
     body = f"{reply}\n\nOn 3 March 2025, Sam Ferro wrote:\n> {QUOTED}"
     *own, quoted = read("a.eml", mail(body)).documents[0].blocks
     assert (any(block.caveat for block in own), bool(quoted.caveat)) == (False, is_disputed)
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_mixed"),
+    [("My answers are in red below.", True), ("The answers are in line with policy.", False)],
+)
+def test_a_message_that_has_answers_typed_into_it_decides_nothing(reply, is_mixed):
+    header = "From: Rob Cole\nSent: 11 March 2024 16:15\nTo: Ida\nSubject: Jobs"
+    mail = f"From: ida@example.org\n\n{reply}\n\n{header}\n\nYou sacked 50. We sacked nobody."
+    own, quoted = read("a.eml", mail).documents[0].blocks
+    assert (own.caveat, "whose words" in quoted.caveat) == ("", is_mixed)
+
+
+@pytest.mark.parametrize(
+    ("quoted", "author"),
+    [
+        ("<p>---- On Fri, 08 Mar 2024 09:12:00 +0000 Rob Cole wrote ----</p><p>{}</p>", "Rob Cole"),
+        ('<div class="gmail_quote"><p>{}</p></div>', "Unknown author"),
+    ],
+)
+def test_a_quote_without_a_bar_is_not_the_senders(quoted, author):
+    head = "From: Ida Marsh <ida@example.org>\nContent-Type: text/html\n\n<p>It is 15.</p>"
+    assert said("a.eml", head + quoted.format("You cut 40 jobs.")) == [
+        ("Ida Marsh", "It is 15."),
+        (author, "You cut 40 jobs."),
+    ]
+
+
+def test_a_thread_that_was_saved_as_text_keeps_its_authors():
+    message = "From: {}\nSent: {} March 2024 10:00\nTo: Desk\nSubject: Jobs\n\n{}\n\n"
+    thread = message.format("Ida Marsh", 12, "That is wrong.")
+    thread += "-----Original Message-----\n" + message.format("Rob Cole", 8, "You cut 40 jobs.")
+    blocks = read("a.txt", thread).documents[0].blocks
+    assert [(block.speaker, block.date.day, bool(block.caveat)) for block in blocks] == [
+        ("Ida Marsh", 12, False),
+        ("Rob Cole", 8, True),
+    ]

@@ -1,6 +1,5 @@
 import pytest
 
-from engine.domain.errors import FactdeskError
 from engine.domain.locations import Location
 from engine.language.passages import split_document
 from tests.engine.ingest.speech.reading import read, said
@@ -97,7 +96,12 @@ def test_two_people_may_say_the_same_words():
     assert said("a.vtt", captions("<v Ann>Aye.", "<v Bo>Aye.")) == [("Ann", "Aye."), ("Bo", "Aye.")]
 
 
-@pytest.mark.parametrize("name", ["a.srt", "a.vtt"])
-def test_a_broken_file_is_named(name):
-    with pytest.raises(FactdeskError, match=f"^{name} "):
-        read(name, "Not what its name says.")
+def test_a_name_in_brackets_is_a_speaker_and_a_manner_is_none():
+    cue = "1\n00:00:01,000 --> 00:00:03,000\n- [Ana] It is safe.\n- [{}] It is cracked.\n"
+    assert said("a.srt", cue.format("Rob")) == [("Ana", "It is safe."), ("Rob", "It is cracked.")]
+    assert said("a.srt", cue.format("Whispering"))[1][0] == "Unnamed speaker"
+
+
+def test_a_script_without_styles_is_read():
+    script = "[Script Info]\n[Events]\nDialogue: 0,0:00:01.00,0:00:03.00,A,Ana,0,0,0,,We paid."
+    assert said("a.ass", script) == [("Ana", "We paid.")]

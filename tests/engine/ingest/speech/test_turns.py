@@ -188,3 +188,24 @@ def test_every_word_stays_with_whoever_said_it(spoken, gap):
     spoken = [("THE CLERK", [ASKED]), *spoken]
     text = "\n".join(f"{name}: {gap.join(words)}" for name, words in spoken)
     assert turns(text) == [(name.title(), " ".join(words)) for name, words in spoken]
+
+
+@pytest.mark.parametrize(
+    ("layout", "name"),
+    [
+        ("{}   0:03\n{}\n\n", "Quill, Dara"),
+        ("10:02:11 From {} to Everyone:\n\t{}\n", QUILL),
+        ("[12/03/2024, 10:02:11] {}: {}\n", QUILL),
+        ("3/12/24, 9:02 AM - {}: {}\n", QUILL),
+    ],
+)
+def test_a_meeting_programs_names_are_speakers(layout, name):
+    spoken = [(name, ASKED), (BRANDT, ANSWERED)] * 2
+    assert said("a.txt", "".join(layout.format(*turn) for turn in spoken)) == spoken
+
+
+def test_a_judgment_is_its_judges_and_a_notices_fields_are_nobodys():
+    found = "1. I find that she was dismissed."
+    assert said("a.txt", f"MRS JUSTICE QUILL:\n\n{found}") == [("Mrs Justice Quill", found)]
+    memo = said("a.md", "From: Dara Quill\nTo: All staff\n\nWe shut in May.")
+    assert memo == [("", "From: Dara Quill To: All staff"), ("", "We shut in May.")]

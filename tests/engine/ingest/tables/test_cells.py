@@ -188,3 +188,17 @@ def test_a_table_is_the_same_after_it_is_stored():
     found = table("Town|Year|Cost (£m)|Day\nEast:\nUlver|2020|(4.2)¹|14/03/2021\nTotal||1|")
     adapter = TypeAdapter(Table)
     assert adapter.validate_json(adapter.dump_json(found, exclude_defaults=True)) == found
+
+
+@pytest.mark.parametrize(
+    ("written", "other", "amount"),
+    [("300 CR", "5", None), ("£300 Cr", "5", None), ("300 Cr", "5 Dr", None), ("3 Cr", "5", 3e7)],
+)
+def test_a_credit_is_no_crore(written, other, amount):
+    assert table(f"Firm|Balance\nAxel|{written}\nBolt|{other}").rows[0].cells[1].amount == amount
+
+
+def test_a_squared_unit_keeps_its_power():
+    assert lines("State|Area|<\n^|sq mi|km²\nIowa|56,273|145,746") == [
+        "State: Iowa; Area sq mi: 56,273 sq mi; Area km²: 145,746 km²"
+    ]

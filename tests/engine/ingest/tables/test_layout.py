@@ -179,3 +179,15 @@ def test_any_grid_gives_tables_whose_rows_fit_their_headers(rows):
     for block in grid_blocks([GridRow(row, NOWHERE) for row in rows]):
         if block.table and block.table.headers:
             assert {len(row.cells) for row in block.table.rows} == {len(block.table.headers)}
+
+
+@pytest.mark.parametrize(
+    ("below", "last"),
+    [
+        ("Village|Dentists\nDenby|3\nEston|4", "Village: Eston; Dentists: 4"),
+        ("Hamlet|Dentists\nAlby|3\nCorn|4", "Hamlet: Corn; Dentists: 4"),
+        ("Denby|Closed\nEston|4", "Town: Eston; Doctors: 4"),
+    ],
+)
+def test_a_second_table_of_two_columns_may_stand_directly_under_the_first(below, last):
+    assert lines(f"Town|Doctors\nAlby|12\nCorn|7\n{below}")[-1] == last
