@@ -30,7 +30,9 @@ def regions(runs: Sequence[Run], rules: Sequence[Rect]) -> Iterator[list[Run]]:
 
 def _tallest_gutter(runs: list[Run], rules: Sequence[Rect]) -> Gutter | None:
     in_tables = set[Run]()
-    for gutter in sorted(_gaps(runs), key=lambda gutter: -around(gutter.runs).height):
+    # A gap that the first or last line of a column crosses is as tall as the true gutter.
+    gaps = sorted(_gaps(runs), key=lambda gap: (-round(around(gap.runs).height), -len(gap.runs)))
+    for gutter in gaps:
         left, right = gutter.nearest()
         if all(sum(run in in_tables for run in side) > 0.7 * len(side) for side in (left, right)):
             continue

@@ -13,10 +13,10 @@ from engine.ingest.pdf.furniture import without_furniture
 from engine.ingest.pdf.geometry import split_where
 from engine.ingest.pdf.joining import joined_up
 from engine.ingest.pdf.layout import Item, lay_out
-from engine.ingest.pdf.page import UNSURE_SCAN, Page
+from engine.ingest.pdf.page import UNSURE_SCAN, UNSURE_TABLE, Page
 from engine.ingest.pdf.rendering import PDFIUM, opened_pdf
 from engine.ingest.pdf.roles import mark_roles, prominent_heading
-from engine.ingest.pdf.tables.found import UNSURE_TABLE, FoundTable
+from engine.ingest.pdf.tables.found import FoundTable
 from engine.language.titles import is_section_name, is_title
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def read_pdf(file: File, ocr_context: OcrContext) -> Content:
     if heading and not is_title(title) and not is_section_name(heading.opening):
         title = writer.paragraph(heading).text
     content = from_properties(blocks, title, "", about.get("Author", ""))
-    return replace(content, unread=list(_problems(blocks, reader.unread, file.name)))
+    return replace(content, unread=list(_problems(blocks, reader, file.name)))
 
 
 def _pages(reader: "PageReader", count: int, file: File, context: OcrContext) -> Iterator[Page]:
@@ -72,9 +72,11 @@ def _laid_out(pages: Iterable[Page]) -> list[Item]:
     return items
 
 
-def _problems(blocks: Sequence[Block], unread: Sequence[int], name: str) -> Iterator[str]:
-    if unread:
-        yield f"No text was found on {_pages_of(unread, name)}."
+def _problems(blocks: Sequence[Block], reader: "PageReader", name: str) -> Iterator[str]:
+    if reader.unread:
+        yield f"No text was found on {_pages_of(reader.unread, name)}."
+    if reader.partly_read:
+        yield f"Text in a picture on {_pages_of(reader.partly_read, name)} could not be read."
     for caveat, sentence in DOUBTS.items():
         doubted = (block for block in blocks if block.caveat == caveat)
         if pages := {where.page for block in doubted for _, where in block.locations if where.page}:

@@ -7,21 +7,24 @@ from engine.ingest.pdf.geometry import Rect
 from engine.ingest.pdf.page import TICKED, UNTICKED, Run, Word
 from engine.language.typeset import starts_lower
 
-# In font sizes: how far a label may be from a tick box on its right, and from a field below it.
-BESIDE, ABOVE = 3, 1.6
+# In font sizes: how far a label may be from a tick box on its left, from one that opens its row,
+# and from a field below or above it.
+BESIDE, FURTHEST, ABOVE, BELOW = 3, 15, 1.6, 0.8
 
 
 def with_labels(runs: Sequence[Run]) -> list[Run]:
     """The runs, with each field and its label as one. A label that was taken is not said twice."""
-    fields = sorted((run for run in runs if run.is_field), key=lambda run: (run.base, run.left))
-    printed = [run for run in runs if not run.is_field]
+    printed, fields = [run for run in runs if not run.is_field], [r for r in runs if r.is_field]
+    for field in fields:
+        _level_with_label(field, fields, printed)
+    fields.sort(key=lambda run: (run.base, run.left))
     labelled, taken = list[Run](), set[Run]()
     while fields:
         row = sorted(
             (run for run in (*fields, *printed) if run not in taken and _is_level(run, fields[0])),
             key=lambda run: run.left,
         )
-        for parts, place in _row_entries(row, printed):
+        for parts, place in _row_entries(row, printed, taken):
             taken.update(parts)
             labelled.append(_entry(parts, place))
         fields = [field for field in fields if field not in row]
@@ -37,7 +40,20 @@ def _is_level(run: Run, field: Run) -> bool:
     return abs(run.base - field.base) < 0.7 * field.size
 
 
-def _row_entries(row: list[Run], printed: Sequence[Run]) -> list[tuple[list[Run], Run]]:
+def _level_with_label(field: Run, fields: Sequence[Run], printed: Sequence[Run]) -> None:
+    """Moves a tall field's value to the line of a label that stands anywhere beside the field."""
+    left = [run for run in printed if run.right <= field.left]
+    if is_tick_box(field) or any(_is_level(run, field) for run in left):
+        return
+    beside = (run for run in left if field.top < run.base < field.bottom + 0.3 * run.size)
+    free = [run for run in beside if not any(_is_level(run, other) for other in fields)]
+    if free and (free[0].text.endswith(":") or not _label_above(field, printed)):
+        field.base = min(run.base for run in free)
+
+
+def _row_entries(
+    row: list[Run], printed: Sequence[Run], taken: set[Run]
+) -> list[tuple[list[Run], Run]]:
     """The parts of each entry of a row in the order they are read, and the one that places it."""
     fields = [run for run in row if run.is_field]
     is_sentence = any(starts_lower(run.text) for run in row[1:] if not run.is_field)
@@ -55,6 +71,8 @@ def _row_entries(row: list[Run], printed: Sequence[Run]) -> list[tuple[list[Run]
             entries.append(([*(asked if is_asked else []), field, *filter(None, [label])], field))
             continue
         above = _label_above(field, printed)
+        if not is_tick_box(field) and (not above or above in taken):
+            above = _label_below(field, printed) or above
         is_next = bool(before) and row[row.index(field) - 1] is before[-1]
         if before and len(fields) > 1 and len([run for run in row if not run.is_field]) == 1:
             labels = [before[-1], *filter(None, [_label_above(field, printed, 30)])]
@@ -72,7 +90,8 @@ def _row_entries(row: list[Run], printed: Sequence[Run]) -> list[tuple[list[Run]
 
 def _label_after(box: Run, row: list[Run]) -> Run | None:
     after = row[row.index(box) + 1 :][:1]
-    is_near = after and not after[0].is_field and after[0].left - box.right < BESIDE * box.size
+    reach = FURTHEST if is_tick_box(row[0]) else BESIDE
+    is_near = after and not after[0].is_field and after[0].left - box.right < reach * box.size
     return after[0] if is_near else None
 
 
@@ -86,6 +105,12 @@ def _label_above(field: Run, printed: Sequence[Run], reach: float = ABOVE) -> Ru
         and (reach == ABOVE or run.width < 2 * field.width + 4 * run.size)
     ]
     return max(above, key=lambda run: run.base, default=None)
+
+
+def _label_below(field: Run, printed: Sequence[Run]) -> Run | None:
+    below = (run for run in printed if -0.3 < (run.top - field.bottom) / field.size < BELOW)
+    labels = (run for run in below if run.overlap(field) > 0 and not run.text.endswith((".", ":")))
+    return next(labels, None)
 
 
 def _entry(parts: list[Run], place: Run) -> Run:

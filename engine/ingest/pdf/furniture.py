@@ -1,60 +1,35 @@
 """Takes running headers and footers, page numbers and line numbers off the pages."""
 
-import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 
 from engine.domain.superscripts import RAISED
-from engine.ingest.pdf.geometry import around
 from engine.ingest.pdf.line_numbers import line_numbers
+from engine.ingest.pdf.margins import NUMBER, Margin, is_repeated
 from engine.ingest.pdf.page import Page, Run, joined, lines_of, usual_size
 from engine.language import typeset
 
 # How many pages on each side a page is compared with, and how many lines of each margin.
 NEIGHBOURS, MOST_LINES = 4, 5
-# Shares of the page's height: where a repeated line may be, and one that is not repeated.
-MARGIN, OUTER_MARGIN = 0.2, 0.09
-NUMBER = re.compile(r"\d{1,9}")
-
-
-@dataclass
-class _Margin:
-    """The lines at the top or the bottom of a page from the outside in, and the one after them."""
-
-    page: Page
-    lines: list[list[Run]]
-    edge: float
-    body_size: float
-
-    @property
-    def is_first_top(self) -> bool:
-        return self.page.number == 1 and self.lines[0][0].base > self.edge
-
-    def depth(self, run: Run) -> float:
-        return abs(run.base - self.edge)
-
-    def share(self, run: Run) -> float:
-        return self.depth(run) / self.page.shown.rotated(self.page.angle).height
-
-    def gap_after(self, index: int) -> float:
-        """The white space between a line and the next one in, in font sizes."""
-        if index + 1 == len(self.lines):
-            return float("inf")
-        line, inner = around(self.lines[index]), around(self.lines[index + 1])
-        return max(inner.top - line.bottom, line.top - inner.bottom) / self.lines[index][0].size
+# Shares of the page's height: where a repeated line may be, one that is not repeated, and one that
+# has no white space to set it apart.
+MARGIN, OUTER_MARGIN, EDGE = 0.2, 0.09, 0.06
 
 
 def without_furniture(pages: Iterable[Page]) -> Iterator[Page]:
     """The pages with only their own text. Few are held at a time, as a file may have thousands."""
-    window = deque[tuple[_Margin, _Margin] | None]([None] * NEIGHBOURS, 2 * NEIGHBOURS + 1)
+    window = deque[tuple[Margin, Margin] | None]([None] * NEIGHBOURS, 2 * NEIGHBOURS + 1)
     for margins in chain(map(_margins, pages), [None] * NEIGHBOURS):
         window.append(margins)
         if len(window) > 2 * NEIGHBOURS and (own := window[NEIGHBOURS]):
             page = own[0].page
             others = [pair for pair in window if pair and pair[0].page.number != page.number]
             gone = {run for n in (0, 1) for run in _running(own[n], [pair[n] for pair in others])}
+            for n in (0, 1):
+                for run in _doubtful(own[n], [pair[n] for pair in others], gone):
+                    for word in run.words:
+                        word.is_marginal = True
             elsewhere = [run for pair in others for side in pair for run in chain(*side.lines)]
             texts = {NUMBER.sub("#", run.text) for run in elsewhere if run.length > 2}
             page.runs = [
@@ -69,30 +44,59 @@ def _is_among(run: Run, texts: set[str]) -> bool:
     return NUMBER.sub("#", run.text) in texts
 
 
-def _margins(page: Page) -> tuple[_Margin, _Margin]:
+def _margins(page: Page) -> tuple[Margin, Margin]:
     numbers = set(line_numbers(page.runs))
     page.runs = [run for run in page.runs if run not in numbers]
     lines = lines_of(run for run in page.runs if not run.words[0].is_turned)
     paper, size = page.shown.rotated(page.angle), usual_size(page.runs)
-    top = _Margin(page, lines[: MOST_LINES + 1], paper.top, size)
-    return top, _Margin(page, lines[: -MOST_LINES - 2 : -1], paper.bottom, size)
+    top = Margin(page, lines[: MOST_LINES + 1], paper.top, size)
+    return top, Margin(page, lines[: -MOST_LINES - 2 : -1], paper.bottom, size)
 
 
-def _running(margin: _Margin, others: Sequence[_Margin]) -> list[Run]:
+def _running(margin: Margin, others: Sequence[Margin]) -> list[Run]:
     """The outer lines that are furniture, up to the last that stands apart from the text."""
     count = 0
     for index, line in enumerate(margin.lines[:MOST_LINES]):
         if _is_content(margin, index):
             break
-        if not (_is_repeated(line, margin, others) or _is_marginal(margin, index, others)):
+        if not (is_repeated(line, margin, others) or _is_marginal(margin, index, others)):
             break
         is_apart = margin.gap_after(index) > 0.6 or typeset.PAGE_NUMBER.fullmatch(joined(line).text)
+        is_apart = is_apart or _is_at_edge(margin, index)
         if is_apart or line[0].size < 0.9 * margin.lines[index + 1][0].size:
             count = index + 1
     return list(chain(*margin.lines[:count]))
 
 
-def _is_content(margin: _Margin, index: int) -> bool:
+def _is_at_edge(margin: Margin, index: int) -> bool:
+    """Whether a lone line of words is further out than a page's text goes, next to prose."""
+    line, *inner = margin.lines[index : index + 2]
+    is_prose = bool(inner) and len(inner[0]) == 1 and inner[0][0].length > 6
+    return index == 0 and is_prose and margin.share(line[0]) < EDGE
+
+
+def _doubtful(margin: Margin, others: Sequence[Margin], gone: set[Run]) -> list[Run]:
+    """The outer lines that stay, but that a sentence may run past to reach the next page."""
+    kept = [n for n, line in enumerate(margin.lines[:-1]) if line[0] not in gone][:2]
+    for index in kept if others else ():
+        runs = list(chain(*margin.lines[kept[0] : index + 1]))
+        first, inner = joined(margin.lines[kept[0]]), joined(margin.lines[index + 1])
+        gap = margin.gap_after(index)
+        if gap < 1 or any(run.is_field for run in runs) or typeset.starts_lower(first.text):
+            continue
+        if all(is_repeated(margin.lines[n], margin, others) for n in range(kept[0], index + 1)):
+            return runs
+        if first.base > inner.base:
+            is_stray = typeset.breaks_off(inner.text) and inner.length > 3
+        else:
+            is_open = typeset.ends_sentence(first.text) or typeset.breaks_off(first.text)
+            is_stray = index == kept[0] and first.length < 10 and not is_open
+        if is_stray and gap > 1.9 and margin.share(first) < OUTER_MARGIN:
+            return runs
+    return []
+
+
+def _is_content(margin: Margin, index: int) -> bool:
     """Titles, footnotes and a table's rows are the page's own, even where they are repeated."""
     line = margin.lines[index]
     whole = joined(line)
@@ -123,32 +127,7 @@ def _is_table_row(line: list[Run], inner: Sequence[list[Run]], gap: float) -> bo
     return is_close and over >= max(2, len(line) - 1) and len(line) <= max(map(len, rows)) + 1
 
 
-def _is_repeated(line: list[Run], margin: _Margin, others: Sequence[_Margin]) -> bool:
-    """Whether most of a line is on another page at that height, but for its page number."""
-    repeated = 0
-    for run in line:
-        tolerance = run.size * (2 if run.words[0].is_ocr else 0.7)
-        is_elsewhere = any(
-            abs(other.depth(twin) - margin.depth(run)) < tolerance
-            and _is_same(run.text, twin.text, other.page.number - margin.page.number)
-            for other in others
-            for twin in chain(*other.lines)
-        )
-        if is_elsewhere:
-            repeated += len(run.text)
-        elif typeset.is_figure(run.text) and margin.page.number > 1:
-            return False  # A table's row, whose label is also on another page.
-    return 2 * repeated > sum(len(run.text) for run in line)
-
-
-def _is_same(text: str, other: str, pages_on: int) -> bool:
-    if NUMBER.sub("#", text).replace(" ", "") != NUMBER.sub("#", other).replace(" ", ""):
-        return False
-    numbers = zip(NUMBER.findall(text), NUMBER.findall(other), strict=True)
-    return all(int(there) - int(here) in (0, pages_on) for here, there in numbers)
-
-
-def _is_marginal(margin: _Margin, index: int, others: Sequence[_Margin]) -> bool:
+def _is_marginal(margin: Margin, index: int, others: Sequence[Margin]) -> bool:
     """A page number, or a line that stands alone where other pages have one too."""
     line = margin.lines[index]
     whole, gap = joined(line), margin.gap_after(index)
@@ -181,7 +160,7 @@ def _is_marginal(margin: _Margin, index: int, others: Sequence[_Margin]) -> bool
     )
 
 
-def _numbers_pages(margin: _Margin, other: _Margin) -> bool:
+def _numbers_pages(margin: Margin, other: Margin) -> bool:
     """Whether two pages' outermost lines start or end with numbers as far apart as the pages."""
     offsets = []
     for side in (margin, other):

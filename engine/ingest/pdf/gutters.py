@@ -65,6 +65,7 @@ def parts_columns(gutter: Gutter, rules_across: int) -> bool:
     cells = _cells(left), _cells(right)
     if _flows(left) and _flows(right):
         has_header = all(len(side[0]) == 1 and side[0][0].length < 5 for side in cells)
+        has_header = has_header and max(map(len, cells)) > 2  # Over one paragraph, a heading.
         is_table = (has_header or rules_across > 1) and not is_drawn_apart
         return not (is_table and _are_level(*cells, most_between=4))
     for prose, other in ((left, right), (right, left)):
@@ -85,12 +86,14 @@ def parts_columns(gutter: Gutter, rules_across: int) -> bool:
 def _flows(lines: list[Run]) -> bool:
     """Whether the lines are prose, or the items of a list."""
     widest = max(line.width for line in lines)
-    wrapped = sum(
-        a.length > 2
-        and a.width > 0.6 * widest
-        and (typeset.starts_lower(b.text) or (a.length > 5 and not a.text.istitle()))
-        for a, b in pairwise(lines)
-    )
+    longest_label = 3 if typeset.ends_sentence(lines[-1].text) else 5
+
+    def wraps(above: Run, line: Run) -> bool:
+        runs_on = typeset.starts_lower(line.text) or typeset.breaks_off(above.text)
+        is_long = above.length > longest_label and not above.text.istitle()
+        return above.length > 2 and above.width > 0.6 * widest and (runs_on or is_long)
+
+    wrapped = sum(wraps(*pair) for pair in pairwise(lines))
     whole = sum(
         (line.length > 3 and typeset.ends_sentence(line.text)) or line.text[0] in typeset.BULLETS
         for line in lines
@@ -101,13 +104,14 @@ def _flows(lines: list[Run]) -> bool:
 def _cells(lines: list[Run]) -> list[list[Run]]:
     """The lines in the groups that would be cells, if they were a table's."""
     widest = max(line.width for line in lines)
+    steps = [b.base - a.base for a, b in pairwise(lines) if typeset.starts_lower(b.text)]
+    spacing = min(steps) if steps and not typeset.starts_lower(lines[0].text) else 0
 
     def is_break(above: Run, line: Run) -> bool:
         is_full = above.length > 3 and above.width > 0.75 * widest
-        wraps = typeset.starts_lower(line.text) or (
-            is_full and not typeset.ends_sentence(above.text)
-        )
-        return not wraps or line.base - above.base > 1.6 * line.size
+        runs_on = typeset.starts_lower(line.text) or typeset.breaks_off(above.text)
+        wraps = runs_on or (is_full and not typeset.ends_sentence(above.text))
+        return not wraps or line.base - above.base > max(1.6 * line.size, 1.1 * spacing)
 
     return split_where(lines, is_break)
 

@@ -7,8 +7,9 @@ from itertools import takewhile
 from engine.ingest.pdf.layout import Item
 from engine.ingest.pdf.page import UNSURE_SCAN
 from engine.ingest.pdf.paragraphs import Paragraph
+from engine.ingest.pdf.tables.columns import nearest
 from engine.ingest.pdf.tables.found import FoundTable
-from engine.ingest.tables.grid import GridRow
+from engine.ingest.tables.grid import GridCell, GridRow
 from engine.language import typeset
 
 # How many notes, tables and captions may stand between the parts of a sentence.
@@ -26,6 +27,9 @@ def joined_up(items: Sequence[Item]) -> list[Item]:
                 while item.captions and kept[-1] in item.captions:
                     kept.pop()
                 continue
+            if header := _header_left_behind(item, recent):
+                kept.remove(header)
+                item.rows.insert(0, _header_row(header, item))
         elif start := _paragraph_start(item, recent):
             start.lines += item.lines
             start.is_open, start.space_below = item.is_open, item.space_below
@@ -41,11 +45,13 @@ def _paragraph_start(rest: Paragraph, recent: Sequence[Item]) -> Paragraph | Non
     is_marked = typeset.MARKER.match(text) or typeset.NOTE_MARK.match(text)
     if rest.kind not in ("paragraph", "footnote") or not _is_text(rest) or is_marked:
         return None
-    if typeset.SPEAKER.match(text) or typeset.NOTE.match(text):
+    if typeset.SPEAKER.match(text) or typeset.NOTE.match(text) or rest.is_marginal:
         return None
     passed = 0
     for distance, start in enumerate(recent):
         if not isinstance(start, Paragraph) or not _is_text(start):
+            continue
+        if start.is_marginal and start.kind != "heading":
             continue
         if start.kind == "heading" and not is_lower and rest.kind != "footnote":
             return None
@@ -89,6 +95,9 @@ def _continues(start: Paragraph, rest: Paragraph, *, is_next: bool) -> bool:
     if is_next or start.is_bold != rest.is_bold or (start.space_below is not None and not is_prose):
         return False
     is_cut = typeset.breaks_off(ending) or (start.is_open and is_prose and ending[-1] not in ":;")
+    # Text that has full stops elsewhere is not over at the foot of a page without one.
+    has_stops = start.kind == "paragraph" and any(map(typeset.ends_sentence, start.texts[:-1]))
+    is_cut = is_cut or (has_stops and rest.page > start.page and ending[-1].islower())
     is_fragment = len(rest.lines) == 1 and not typeset.ends_sentence(rest.ending)
     return is_cut and not rest.is_indented and not is_fragment
 
@@ -102,7 +111,7 @@ def _table_start(rest: FoundTable, recent: Sequence[Item]) -> FoundTable | None:
     for table in recent:
         if isinstance(table, Paragraph):
             is_sign = len(table.lines) == 1 and typeset.CONTINUED.search(table.opening)
-            if table.kind == "footnote" or is_sign or table in rest.captions:
+            if table.kind == "footnote" or is_sign or table.is_marginal or table in rest.captions:
                 continue
             return None
         is_after_break = rest.page - table.page == 1 or (
@@ -119,6 +128,25 @@ def _table_start(rest: FoundTable, recent: Sequence[Item]) -> FoundTable | None:
         )
         return table if is_aligned and not _has_new_header(table, rest) else None
     return None
+
+
+def _header_left_behind(table: FoundTable, recent: Sequence[Item]) -> Paragraph | None:
+    """The last line of the page before, if it names the columns of a table that has no header."""
+    if not recent or not isinstance(line := recent[0], Paragraph) or line.page != table.page - 1:
+        return None
+    first = table.rows[0].cells
+    has_header = any(cell.is_header for cell in first)
+    if has_header or not any(typeset.is_figure(cell.text) for cell in first[1:]):
+        return None
+    places = {nearest(cell, table.columns) for cell in line.cells}
+    is_over = len(places) == len(line.cells) >= max(2, len(table.columns) - 1)
+    return line if is_over and not line.caveat and not line.is_marginal else None
+
+
+def _header_row(line: Paragraph, table: FoundTable) -> GridRow:
+    names = {nearest(cell, table.columns): cell.text for cell in line.cells}
+    cells = [GridCell(names.get(place, ""), is_header=True) for place in range(len(table.columns))]
+    return GridRow(cells, line.lines[0][0].location)
 
 
 def _texts(row: GridRow) -> list[str]:

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from engine.domain.locations import Location
-from engine.ingest.pdf.geometry import Rect, bounds
+from engine.ingest.pdf.geometry import Rect, bounds, split_where
 
 # How far letters reach above and below their baseline, in font sizes.
 ASCENT, DESCENT = 0.8, 0.2
 TICKED, UNTICKED = "☒", "☐"
 UNSURE_SCAN = "the scan could not be read with confidence"
+UNSURE_TABLE = "the table's rows and columns could not be made out with confidence"
 
 
 @dataclass(slots=True, eq=False)
@@ -19,7 +20,8 @@ class Word(Rect):
     """Letters in one style, placed as a reader sees them with the page turned by `angle`.
 
     `base` is the baseline, and `order` its turn in the drawing of the page. A struck word keeps its
-    place and has no text. `is_turned` marks one that runs across the page's other text.
+    place and has no text. `is_turned` marks one that runs across the page's other text, and
+    `is_marginal` one that may be a header's or a footer's.
     """
 
     text: str
@@ -37,6 +39,7 @@ class Word(Rect):
     is_turned: bool = False
     is_ocr: bool = False
     is_unsure: bool = False
+    is_marginal: bool = False
 
     @classmethod
     def at(cls, text: str, left: float, right: float, base: float, size: float) -> "Word":
@@ -150,6 +153,11 @@ def lines_of(texts: Iterable[Text]) -> list[list[Text]]:
         else:
             lines.append([text])
     return [sorted(line, key=lambda text: text.left) for line in lines]
+
+
+def spaced_apart(line: Run, gap: float) -> list[list[Word]]:
+    """A line's words, in the groups that gaps of over so many font sizes leave."""
+    return split_where(line.words, lambda before, word: word.left - before.right > gap * line.size)
 
 
 def joined(runs: Sequence[Run]) -> Run:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
 
+from PIL import Image
 from pypdfium2 import PdfDocument
 
 from engine.ingest.pdf import scans
@@ -12,9 +13,11 @@ from engine.ingest.pdf.characters import read_words
 from engine.ingest.pdf.drawings import read_drawings, turned
 from engine.ingest.pdf.geometry import Rect, around, rotate
 from engine.ingest.pdf.page import TICKED, UNTICKED, Drawings, Page, Word, usual_size
+from engine.ingest.pdf.pixels import add_scanned_rules, pictures_of_text
 from engine.ingest.pdf.rendering import drawn, locked_page
 from engine.ingest.pdf.runs import runs_of
 from engine.ingest.pdf.visibility import Appearance, drawn_tick_boxes, seen_words, strike_out
+from engine.language.typeset import ends_sentence
 from engine.pictures.analyzer import PictureAnalyzer
 
 SCAN_PIXELS, PIXELS_A_POINT = 4_000_000, 1.3
@@ -25,12 +28,16 @@ MOST_MARKS = 300
 
 
 class PageReader:
-    """Reads the pages of one PDF. `unread` gathers the numbers of scans that gave no text."""
+    """Reads the pages of one PDF.
+
+    `unread` gathers the numbers of scans that gave no text, and `partly_read` those of typed pages
+    with a picture of text that gave none.
+    """
 
     def __init__(self, pdf: PdfDocument, analyzer: PictureAnalyzer | None) -> None:
         self._pdf, self._analyzer = pdf, analyzer
         self._spells_rightly = False
-        self.unread = list[int]()
+        self.unread, self.partly_read = list[int](), list[int]()
 
     def read(self, number: int) -> list[Page]:
         """A page's text for each way that it runs, the main one first."""
@@ -57,7 +64,11 @@ class PageReader:
                 if not any(field.box.holds(box) for field in fields)
                 and not any(len(word.text) > 1 and word.shown.touches(box, -1) for word in words)
             ]
-        return list(_by_direction(words, fields, Page(number, shown, 0, [], drawings)))
+        pages = list(_by_direction(words, fields, Page(number, shown, 0, [], drawings)))
+        for part in pages if drawings.pictures else ():
+            if scanned := [word for run in part.runs for word in run.words if word.is_ocr]:
+                add_scanned_rules(part.drawings, scanned, part.angle, appearance)
+        return pages
 
     def _legible(
         self, words: list[Word], number: int, shown: Rect, drawings: Drawings, seen: Appearance
@@ -75,9 +86,7 @@ class PageReader:
             words = self._scanned(number, shown)
             self.unread += [] if words else [number]
         elif is_scan and sum(word.is_ocr for word in words) <= min(3, len(typed)):
-            boxes = [word.shown for word in typed]
-            read = self._scanned(number, shown)
-            read = [word for word in read if not any(word.shown.touches(b, -1) for b in boxes)]
+            read = scans.clear_of(typed, self._scanned(number, shown))
             if not read and (not words or (large and not self._analyzer)):
                 self.unread.append(number)
             words = [*typed, *read] if read else words
@@ -85,15 +94,32 @@ class PageReader:
             read = self._scanned(number, shown)
             self._spells_rightly = scans.agree(words, read)
             words = read if read and not self._spells_rightly else words
+        elif not is_scan and (pasted := pictures_of_text(drawings.pictures, words, shown, seen)):
+            read = scans.clear_of(words, self._scanned(number, shown, pasted))
+            scans.doubt_labels(read, pasted)
+            self.partly_read += [] if read else [number]
+            words = [*words, *read]
         return scans.evened(words)
 
-    def _scanned(self, number: int, shown: Rect) -> list[Word]:
+    def _scanned(self, number: int, shown: Rect, areas: Sequence[Rect] = ()) -> list[Word]:
+        """What OCR reads on a page, or only in some areas of it."""
         if not self._analyzer:
             return []
         with locked_page(self._pdf, number) as page:
             image = drawn(page, SCAN_PIXELS)
-        lines = self._analyzer.read_page(image, number)
-        return scans.words_of(lines, shown, shown.width / image.width)
+        scale = image.width / shown.width
+        lines = self._analyzer.read_page(_only(areas, image, scale) if areas else image, number)
+        return scans.words_of(lines, shown, 1 / scale)
+
+
+def _only(areas: Sequence[Rect], image: Image.Image, scale: float) -> Image.Image:
+    blank = Image.new("RGB", image.size, "white")
+    for area in areas:
+        left, top = max(0, int(area.left * scale)), max(0, int(area.top * scale))
+        right = min(image.width, int(area.right * scale))
+        bottom = min(image.height, int(area.bottom * scale))
+        blank.paste(image.crop((left, top, right, bottom)), (left, top))
+    return blank
 
 
 def _bullets(dots: Sequence[Rect], words: Sequence[Word]) -> list[Word]:
@@ -122,7 +148,9 @@ def _by_direction(words: list[Word], fields: Sequence[Field], page: Page) -> Ite
     for group in others:
         own = _angle(group)
         runs = runs_of([_aligned(word, own) for word in group])
-        if len(runs) > 1 and len(group) > 12 and max(run.length for run in runs) > 6:
+        is_long = len(group) > 12 and any(run.length > 6 for run in runs)
+        has_sentence = any(run.length > 3 and ends_sentence(run.text) for run in runs)
+        if len(runs) > 1 and (is_long or has_sentence):
             apart.append(replace(page, angle=own, runs=runs, drawings=turned(page.drawings, own)))
             continue
         for run in runs:

@@ -7,12 +7,22 @@ from itertools import pairwise
 from engine.domain.blocks import BlockKind
 from engine.domain.locations import Line
 from engine.domain.superscripts import RAISED
+from engine.ingest.pdf.breaks import INDENT, Column, is_italic
 from engine.ingest.pdf.geometry import Rect, bounds, split_where
-from engine.ingest.pdf.page import UNSURE_SCAN, UNTICKED, Page, Run, Word, text_of
+from engine.ingest.pdf.page import (
+    UNSURE_SCAN,
+    UNSURE_TABLE,
+    UNTICKED,
+    Page,
+    Run,
+    Word,
+    spaced_apart,
+    text_of,
+)
 from engine.language import typeset
 
-# In font sizes: the usual distance between baselines, the most with double spacing, an indent.
-LEADING, DOUBLE_SPACED, INDENT = 1.45, 2.9, 0.6
+# In font sizes: wider than the space between two words of prose.
+BETWEEN_CELLS = 1.1
 
 
 @dataclass(slots=True, eq=False)
@@ -21,6 +31,7 @@ class Paragraph(Rect):
 
     `space_above` and `space_below` are in font sizes, and None at the ends of a column.
     `is_open` says that the last line is full, and `is_indented` that the first is set in.
+    `is_marginal` marks a likely header or footer. A lone line with wide gaps keeps its `cells`.
     """
 
     lines: list[list[Line]]
@@ -31,6 +42,8 @@ class Paragraph(Rect):
     is_open: bool = False
     is_indented: bool = False
     is_under_rule: bool = False
+    is_marginal: bool = False
+    cells: Sequence[Run] = ()
     space_above: float | None = None
     space_below: float | None = None
     kind: BlockKind = "paragraph"
@@ -59,7 +72,7 @@ def _line_text(line: list[Line]) -> str:
 
 def paragraphs_of(lines: Sequence[Run], page: Page) -> list[Paragraph]:
     """The paragraphs of lines that stand one below the other."""
-    column = _Column(lines)
+    column = Column(lines)
     groups: list[list[Run]] = []
     for line in lines:
         if groups and column.goes_on(groups[-1], line):
@@ -79,131 +92,39 @@ def loose_text(lines: Sequence[Run], page: Page, caveat: str) -> Paragraph:
     return Paragraph(*bounds(lines), pieces, page.number, lines[0].size, caveat=caveat)
 
 
-class _Column:
-    def __init__(self, lines: Sequence[Run]) -> None:
-        self._room = dict[Run, float]()
-        for number, line in enumerate(lines):
-            near = lines[max(0, number - 6) : number + 7]
-            beside = [other for other in near if other is not line and other.length > 4]
-            is_justified = any(
-                abs(other.right - line.right) < 1 and abs(other.base - line.base) < 3 * line.size
-                for other in beside
-            )
-            alike = (other.right for other in near if abs(other.size - line.size) < 0.2 * line.size)
-            self._room[line] = 0 if is_justified and line.length > 4 else max(alike) - line.right
-        # Where a sentence plainly runs on, the distance is the spacing of lines of that size.
-        self._spacing = dict[float, float]()
-        for above, line in pairwise(lines):
-            step = line.base - above.base
-            if above.length > 3 and _runs_on(above, line) and step < DOUBLE_SPACED * line.size:
-                self._spacing[line.size] = max(step, self._spacing.get(line.size, 0))
-
-    def is_full(self, line: Run, next_word: float) -> bool:
-        """Whether a word of this width had no room on the line."""
-        return line.length > 1 and self._room[line] < next_word + 1.2 * line.size
-
-    def wraps(self, above: Run, line: Run) -> bool:
-        """Whether the line above was broken only for lack of room."""
-        first = split_where(line.words, lambda _, word: word.follows_space)[0]
-        is_label = typeset.LABEL.match(line.text) and not typeset.breaks_off(above.text)
-        is_full = self.is_full(above, first[-1].right - first[0].left) and above.length > 2
-        return (_runs_on(above, line) and (above.length > 3 or line.text[0] != "(")) or (
-            is_full and not is_label
-        )
-
-    def goes_on(self, lines: list[Run], line: Run) -> bool:
-        """Whether a line belongs to the paragraph above it."""
-        above = lines[-1]
-        step, runs_on = line.base - above.base, _runs_on(above, line)
-        if abs(line.size - above.size) > 0.07 * above.size or line.overlap(above) < -3 * line.size:
-            return False
-        if _opens_item(line, lines, is_wrapped=self.is_full(above, 3 * line.size)):
-            return False
-        is_finished = typeset.ends_sentence(above.text) or above.text.endswith(":")
-        if line.text[0].isdigit() and typeset.ABBREVIATION.search(above.text[-20:]):
-            is_finished = False
-        if len(lines) > 1:
-            spacing = above.base - lines[-2].base
-        elif self.wraps(above, line) and above.length > 6 and not is_finished:
-            spacing = DOUBLE_SPACED * line.size / 1.3
-        else:
-            spacing = self._spacing.get(line.size, LEADING * line.size / 1.1)
-        if runs_on:
-            return step < max(DOUBLE_SPACED * line.size, 1.2 * spacing)
-        if (
-            step > (1.35 if line.words[0].is_ocr else 1.2) * spacing
-            or line.is_bold != above.is_bold
-        ):
-            return False
-        if not self.wraps(above, line):
-            is_heading = len(lines) == 1 and _is_italic([above]) and not _is_italic([line])
-            is_over = is_finished and not above.text.endswith(":")
-            return not (is_over or is_heading or lines[0].is_field)
-        shift = (line.left - above.left) / line.size
-        if not is_finished or abs(shift) < INDENT:
-            return True
-        return len(lines) == 1 and (shift < 0 or _is_marked(above.text))
-
-
-def _runs_on(above: Run, line: Run) -> bool:
-    if typeset.ends_sentence(above.text) and not typeset.ABBREVIATION.search(above.text[-20:]):
-        return False
-    return typeset.starts_lower(line.text) or typeset.breaks_off(above.text)
-
-
-def _is_marked(text: str) -> bool:
-    return bool(typeset.MARKER.match(text) or typeset.NOTE_MARK.match(text))
-
-
-def _opens_item(line: Run, lines: list[Run], *, is_wrapped: bool) -> bool:
-    """A list item, a note, a field or a speaker's turn. A marker may also just fall there."""
-    above, text = lines[-1], line.text
-    if line.is_field:
-        return not typeset.starts_lower(text)
-    if text[0] in typeset.BULLETS or text[0] in RAISED or typeset.NOTE.match(text):
-        return True
-    is_over = typeset.ends_sentence(above.text) or above.text.endswith((":", ";", "; and", "; or"))
-    if typeset.SPEAKER.match(text):
-        return is_over or not is_wrapped or above.text.endswith(("-", "—", "–"))
-    if not _is_marked(text):
-        return False
-    is_sibling = (
-        typeset.MARKER.match(lines[0].text) and line.left < lines[0].left + INDENT * line.size
-    )
-    is_hanging = len(lines) == 1 or line.left < above.left - INDENT * line.size
-    if is_sibling and is_hanging and lines[0].text[0] != "¶":
-        return True
-    if is_wrapped and not typeset.MARKER.match(lines[0].text) and abs(line.left - above.left) < 1:
-        is_over = typeset.ends_sentence(above.text)  # Items may be counted within a sentence.
-    is_initial = text[0].isalpha() and text[1:2] == "." and is_wrapped
-    is_cited = is_wrapped and typeset.ABBREVIATION.search(above.text[-20:])
-    return (is_over or not is_wrapped) and not (is_initial or is_cited)
-
-
-def _is_italic(lines: Sequence[Run]) -> bool:
-    return all(word.is_italic for line in lines for word in line.words if len(word.text) > 1)
-
-
-def _paragraph(lines: list[Run], column: _Column, page: Page) -> Paragraph:
+def _paragraph(lines: list[Run], column: Column, page: Page) -> Paragraph:
     first, last = lines[0], lines[-1]
     gaps = [" ", *(" " if column.wraps(*pair) else "\n" for pair in pairwise(lines))]
     pieces = [_pieces(line, gap, page) for line, gap in zip(lines, gaps, strict=True)]
     words = [word for line in lines for word in line.words]
     paragraph = Paragraph(*bounds(lines), pieces, page.number, first.size)
-    paragraph.is_bold, paragraph.is_italic = all(line.is_bold for line in lines), _is_italic(lines)
+    paragraph.is_bold, paragraph.is_italic = all(line.is_bold for line in lines), is_italic(lines)
     paragraph.is_open = column.is_full(last, 5 * last.size)
     paragraph.is_indented = len(lines) > 1 and first.left > lines[1].left + INDENT * first.size
     paragraph.is_under_rule = any(
         0 < first.base - rule.top < 2.5 * first.size and abs(rule.left - paragraph.left) < 40
         for rule in page.drawings.horizontals
     )
+    paragraph.is_marginal = words[0].is_marginal
+    rows = [parts for line in lines if len(parts := spaced_apart(line, BETWEEN_CELLS)) > 1]
+    paragraph.cells = [Run.of(part) for part in rows[0]] if rows and len(lines) == 1 else ()
     if any(line.is_field for line in lines):
         paragraph.kind = "form_field"
     if any(word.text == UNTICKED for word in words):
         paragraph.caveat = "its box is not ticked"
     elif any(word.is_unsure for word in words):
         paragraph.caveat = UNSURE_SCAN
+    elif len(lines) > 1 and any(map(_is_scanned_row, rows)):
+        paragraph.caveat = UNSURE_TABLE
     return paragraph
+
+
+def _is_scanned_row(parts: list[list[Word]]) -> bool:
+    """Whether a scan's line was read across cells, and not just from a label to its value."""
+    opening = text_of(parts[0])
+    is_labelled = opening.endswith(":") or typeset.MARKER.fullmatch(opening)
+    is_labelled = is_labelled or typeset.SECTION_NUMBER.fullmatch(opening)
+    return parts[0][0].is_ocr and len(parts) > (2 if is_labelled else 1)
 
 
 def _pieces(line: Run, gap: str, page: Page) -> list[Line]:

@@ -14,6 +14,7 @@ from engine.language.typeset import MARKER, ends_sentence, is_value
 # In font sizes: the gap that parts two runs, or two that were not drawn in turn, and the widest.
 APART, DRAWN_APART, FAR = 0.7, 0.42, 3.5
 BAND_POINTS = 4
+LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 BRACKETED_BOX = re.compile(r"\[([xX✓✔]?)\]")
 
 
@@ -102,6 +103,8 @@ def _distance(word: Word, line: list[Word], full_size: Word) -> float:
 def _follows(word: Word, line: list[Word], full_size: Word) -> bool:
     size, rise = max(word.size, full_size.size), _rise(word, full_size)
     gap = (word.left - line[-1].right) / size
+    if abs(gap) < 0.15 and 0.35 < word.size / full_size.size < 0.85 and -0.55 < rise < 0.85:
+        return True
     if gap > FAR or not -0.7 < rise < 0.7:
         return False
     if abs(rise) < (0.4 if word.is_ocr else 0.12):
@@ -159,7 +162,11 @@ def _mark_spaces_and_raised(words: list[Word]) -> None:
     for before, word in pairwise(words):
         word.follows_space |= word.left - before.right > SPACE * max(word.size, before.size)
     main = max(words, key=lambda word: (any(map(str.isalnum, word.text)), word.size))
-    for word in words:
-        if not word.is_ocr and _rise(word, main) > 0.15 and len(word.text) < 16:
-            word.text = raised(word.text)
+    for before, word in zip([main, *words], words, strict=False):
+        rise = _rise(word, main)
+        # However little small digits are moved, they are no part of the figure that they touch.
+        is_on_figure = before.text[-1:].isdecimal() and word.text.isdecimal()
+        is_on_figure &= word.size < 0.85 * before.size and not word.follows_space
+        if not word.is_ocr and (rise > 0.15 or is_on_figure) and len(word.text) < 16:
+            word.text = raised(word.text) if rise > -0.05 else word.text.translate(LOWERED)
         word.base = main.base

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from statistics import median
 
-from engine.ingest.pdf.geometry import Rect, rotate
+from engine.ingest.pdf.geometry import Rect, rotate, split_where
 from engine.ingest.pdf.page import Drawings, Word
 from engine.ingest.pdf.visibility import Appearance
 from engine.language.hyphens import is_english_word
@@ -21,6 +21,7 @@ OUTLINED_LETTERS = 150
 SURE = 0.88
 # The letters' size, as a share of the height of the box that OCR puts around them.
 LETTER_SIZE = 0.75
+PROSE_WORDS = 5
 
 
 def is_scan(words: Sequence[Word], drawings: Drawings, page: Rect, appearance: Appearance) -> bool:
@@ -83,6 +84,23 @@ def words_of(lines: Sequence[OcrLine], page: Rect, points_a_pixel: float) -> lis
             word.angle, word.is_ocr, word.is_unsure = angle % 360, True, line.score < SURE
             words.append(word)
     return words
+
+
+def clear_of(typed: Sequence[Word], read: Sequence[Word]) -> list[Word]:
+    """The words that OCR read, less those that the file holds as text."""
+    boxes = [word.shown for word in typed]
+    return [word for word in read if not any(word.shown.touches(box, -1) for box in boxes)]
+
+
+def doubt_labels(read: Sequence[Word], pictures: Sequence[Rect]) -> None:
+    """Marks as unsure a picture's words that are mostly not prose, as they may be a chart's."""
+    for picture in pictures:
+        words = [word for word in read if picture.holds(word.shown)]
+        lines = split_where(words, lambda before, word: word.base != before.base)
+        lengths = [sum(word.text[0].isalpha() for word in line) for line in lines]
+        if 2 * sum(length for length in lengths if length >= PROSE_WORDS) < len(words):
+            for word in words:
+                word.is_unsure = True
 
 
 def evened(words: list[Word]) -> list[Word]:

@@ -18,17 +18,21 @@ REDACTED = "███"
 
 
 class Appearance:
-    """A page in levels of grey."""
+    """A page in levels of `grey`, at a `scale` in pixels to the point."""
 
     def __init__(self, image: Image, page: Rect) -> None:
-        self._grey, self._scale = np.asarray(image.convert("L")), image.width / page.width
+        self.grey, self.scale = np.asarray(image.convert("L")), image.width / page.width
 
     def within(self, box: Rect, inset: float = 0) -> NDArray[np.uint8]:
         """The pixels of an area of the displayed page, less a margin in points."""
+        return self.grey[self.window(box, inset)]
+
+    def window(self, box: Rect, inset: float = 0) -> tuple[slice, slice]:
+        """The rows and columns of those pixels."""
         across, down = min(inset, box.width / 4), min(inset, box.height / 4)
         edges = (box.left + across, box.top + down, box.right - across, box.bottom - down)
-        left, top, right, bottom = (max(0, int(edge * self._scale)) for edge in edges)
-        return self._grey[top : bottom + 1, left : right + 1]
+        left, top, right, bottom = (max(0, int(edge * self.scale)) for edge in edges)
+        return slice(top, bottom + 1), slice(left, right + 1)
 
     def is_mostly_paper(self, box: Rect) -> bool:
         """Whether most of an area has one shade, as a scanned page has and a photo has not."""

@@ -7,7 +7,6 @@ from matplotlib.figure import Figure
 
 from benchmarks.screenshots import post, saved
 from engine.domain.blocks import text_of
-from engine.domain.locations import Location
 from engine.domain.pictures import Picture
 from engine.ingest.content import OcrContext
 from engine.ingest.documents import read_file
@@ -65,7 +64,6 @@ def test_a_scanned_pdf_is_read_and_an_unreadable_page_is_named(models):
     scan = saved(blank, "a.pdf", save_all=True, append_images=[post()]).data
     read = read_file(File("a.pdf", scan), "id", OcrContext(models.analyzer))
     passages = split_document(read.documents[0])
-    assert [passage.location for passage in passages if "3.20" in passage.text] == [
-        Location(page=2)
-    ]
+    places = [passage.location for passage in passages if "3.20" in passage.text]
+    assert [(place.page, place.is_ocr) for place in places] == [(2, True)]
     assert read.problems == ["No text was found on page 1 of a.pdf."]

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from itertools import chain, pairwise
 
 from engine.ingest.pdf.geometry import Rect, bounds
-from engine.ingest.pdf.page import Page, Run, usual_size
+from engine.ingest.pdf.page import UNSURE_TABLE, Page, Run, usual_size
 from engine.ingest.pdf.tables.columns import columns_of, placed, under
 from engine.ingest.pdf.tables.found import (
-    UNSURE_TABLE,
     FoundTable,
     Line,
     caveat_of,
@@ -150,12 +149,21 @@ def _wraps(row: Cells, line: Cells, columns: Sequence[Rect]) -> bool:
     if 0 not in row:
         return False
     label, rest = row[0][-1], line[0][0]
-    if label.text.endswith(":") or (len(line) == len(row) == len(columns)):
+    if len(line) == len(row) == len(columns):
+        return all(_runs_on(row[place], line[place][0]) for place in line)
+    if label.text.endswith(":"):
         return False
     if typeset.breaks_off(label.text) or label.text.count("(") > label.text.count(")"):
         return True
     is_rest = typeset.starts_lower(rest.text) or rest.text.startswith("(")
     return is_rest and _is_full(row, line, 0, columns)
+
+
+def _runs_on(cell: list[Run], rest: Run) -> bool:
+    """Whether a cell opens a sentence, and the piece below goes on with it."""
+    is_open = cell[-1].length > 2 and not typeset.ends_sentence(cell[-1].text)
+    goes_on = typeset.starts_lower(rest.text) or typeset.breaks_off(cell[-1].text)
+    return is_open and goes_on and not typeset.starts_lower(cell[0].text)
 
 
 def _is_full(row: Cells, line: Cells, place: int, columns: Sequence[Rect]) -> bool:

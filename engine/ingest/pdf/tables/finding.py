@@ -10,8 +10,8 @@ from engine.ingest.pdf.tables.columns import fits
 from engine.ingest.pdf.tables.found import FoundTable, Line, is_data, pieces
 from engine.language import typeset
 
-# In font sizes: the most white space between two rows.
-WIDEST_GAP = 3.2
+# In font sizes: the most white space between two rows, and where the header shows that they are tall.
+WIDEST_GAP, WIDEST_UNDER_HEADER = 3.2, 6
 MOST_HEADER_LINES, MOST_LONE_LINES = 4, 12
 
 
@@ -54,10 +54,14 @@ def _cut(line: list[Run], page: Page) -> Line:
 
 def _last_row(lines: Sequence[Line], start: int) -> int:
     last, box, has_data = start, around(lines[start]), is_data(lines[start])
+    widest, below = WIDEST_GAP, lines[start + 1 : start + 2]
+    if len(lines[start]) > 2 and _is_header(lines[start], below):
+        first_gap = (around(below[0]).top - box.bottom) / lines[start][0].size
+        widest = max(widest, min(WIDEST_UNDER_HEADER, first_gap + 0.2))
     for index in range(start + 1, len(lines)):
         line, size = lines[index], lines[last][0].size
         gap = (around(line).top - around(lines[index - 1]).bottom) / size
-        if gap > WIDEST_GAP or index - last > MOST_LONE_LINES:
+        if gap > widest or index - last > MOST_LONE_LINES:
             break
         if len(line) == 1:
             if _interrupts(line[0], lines[last], box):
@@ -167,12 +171,19 @@ def _is_table(lines: Sequence[Line], rules: list[float], is_announced: bool) -> 
     is_ruled = any(box.top < y < box.bottom for y in rules)
     has_header = all(p.is_bold for p in rows[0]) and not all(p.is_bold for p in rows[-1])
     data = sum(map(is_data, rows))
-    if is_ruled or is_announced or has_header or data >= 2:
+    if is_ruled or is_announced or has_header or data >= 2 or _heads_figures(*rows[:2]):
         return True
     runs_on = sum(typeset.starts_lower(b.text) for row in rows for _, b in pairwise(row))
     is_prose = runs_on > 0.5 * sum(len(row) - 1 for row in rows) and len(rows) < 4
     is_short = all(piece.length < 4 for piece in rows[0]) and len(rows) > 3
     return not is_prose and ((is_wide and (len(rows) > 2 or data > 0)) or is_short)
+
+
+def _heads_figures(header: Line, row: Line) -> bool:
+    """Whether short names stand over each piece of a row of figures."""
+    is_short = all(piece.length < 4 for piece in header)
+    is_over = all(sum(piece.overlap(name) > 0 for name in header) == 1 for piece in row[1:])
+    return is_short and is_over and _is_header(header, [row])
 
 
 def _is_numbered_text(row: Line) -> bool:

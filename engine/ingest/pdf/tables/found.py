@@ -16,7 +16,6 @@ from engine.language import typeset
 Line = list[Run]
 """The pieces of text on one baseline, from the left."""
 
-UNSURE_TABLE = "the table's rows and columns could not be made out with confidence"
 TICK_BOXES = "the table's answers are tick boxes"
 SHORT_LEADER = re.compile(r"(?: \.)+$|\.{2,}$")
 # In font sizes: wider than a space between the thousands of a number.

@@ -78,3 +78,34 @@ def test_a_label_that_wraps_is_unticked_to_its_end():
     assert entries(sheets) == [
         ("☐ I declare that in the last five years I have been convicted of fraud.", UNTICKED)
     ]
+
+
+def test_a_label_far_from_its_box_is_still_its_label():
+    sheets = Sheets()
+    sheets.canvas.acroForm.checkbox(x=60, y=HEIGHT - 102, size=12)
+    sheets.text(140, 100, "The lender is a bank.")
+    assert entries(sheets) == [("☐ The lender is a bank.", UNTICKED)]
+
+
+def test_every_line_of_an_unticked_label_is_void():
+    sheets = Sheets()
+    sheets.canvas.acroForm.checkbox(x=60, y=HEIGHT - 102, size=12)
+    sheets.text(80, 100, "The clerk has shares.\nThey are worth more than a year of his pay.")
+    sheets.text(60, 200, "The tenant owes money to the\nHousing Office.")
+    sheets.canvas.acroForm.checkbox(x=400, y=HEIGHT - 215, size=12)
+    assert [block.caveat for block in sheets.read().blocks] == [UNTICKED, UNTICKED]
+
+
+def test_labels_under_their_fields_are_read_with_them():
+    sheets = Sheets()
+    for y, label, value in ((100, "Payee", "Eva Lund"), (132, "Sum paid", "$700")):
+        sheets.canvas.acroForm.textfield(value=value, x=60, y=HEIGHT - y, width=150, height=18)
+        sheets.text(60, y + 9, label, 8)
+    assert entries(sheets) == [("Payee: Eva Lund", ""), ("Sum paid: $700", "")]
+
+
+def test_a_label_may_stand_anywhere_beside_a_tall_field():
+    sheets = Sheets()
+    sheets.canvas.acroForm.textfield(value="Voss Ltd", x=160, y=HEIGHT - 140, width=150, height=40)
+    sheets.text(60, 138, "Lender:")
+    assert entries(sheets) == [("Lender: Voss Ltd", "")]
