@@ -33,6 +33,7 @@ LABELLED = re.compile(
     rf"(?:{_DATE}|(?P<month>{_MONTH} \d{{4}}))(?!\w|;|,? (?!by |at |in )(?-i:[a-z]))",
     re.I,
 )
+ANY_DATE_LABEL = re.compile(r"date ?[:,–—-]", re.I)
 BEFORE_LABEL = re.compile(r"\W*|.*(?:[|·•—–\d.)]| -|[AP]M|[A-Z][SDM]T) ?|(?i:by) .*")
 BARE = re.compile(
     rf"(?:by [^\d]{{3,60}}? |(?-i:[A-Z][A-Z .,]+|[A-Z]\w+(?:, [A-Z.]+)?), )?{_DATE}", re.I
@@ -114,7 +115,7 @@ def dateline(text: str) -> dt.date | None:
             bare.add(opening["date"])
         elif len(line) <= LONGEST_DATELINE:
             for found in LABELLED.finditer(line):
-                if BEFORE_LABEL.fullmatch(line[: found.start()]) and found[0][0].isupper():
+                if _dates_the_document(found, is_dated=bool(bare)):
                     (updated if found["update"] else published).add(found["date"] or found["month"])
             if not is_led_to and (prose < 2 or bare):
                 bare.update(_bare_dates(line))
@@ -131,6 +132,14 @@ def last_update(text: str) -> dt.date | None:
     """The date in a text that is only "Last updated 3 March 2025" or the like."""
     found = LABELLED.fullmatch(text.strip(" ."))
     return published_date(found["date"] or found["month"]) if found and found["update"] else None
+
+
+def _dates_the_document(found: re.Match[str], *, is_dated: bool) -> bool:
+    """A plain "Date:" is an item's if a date stands above it, or if it leads into the item."""
+    before, after = found.string[: found.start()], found.string[found.end() :]
+    if ANY_DATE_LABEL.match(found[0]) and (is_dated or after.lstrip().startswith((":", "–", "-"))):
+        return False
+    return bool(BEFORE_LABEL.fullmatch(before)) and found[0][0].isupper()
 
 
 def _bare_dates(line: str) -> list[str]:

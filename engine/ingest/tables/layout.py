@@ -79,6 +79,7 @@ def _stacked(rows: list[TidyRow]) -> list[Part]:
         opening = opening_rows(rows, start)
         first = start + header_depth(opening)
         place = body_end(rows, first, rows[start:first], figure_columns(opening[first - start :]))
+        place = max(place, start + 1)  # A row that opens no table must be passed too.
         part = Part(between, rows[start:first])
         for row in rows[first:place]:
             (part.notes if is_note(row) else part.body).append(row)

@@ -38,6 +38,7 @@ def place_rows(body: list[TidyRow], label_columns: int) -> list[PlacedRow]:
     headings = _section_places(rows)
     totals = find_totals(rows, headings, label_columns)
     parents = _parents(rows, headings, totals)
+    headings &= _with_rows_below(parents, headings)
     parts = defaultdict[int, list[TidyRow]](list)
     for place, parent in parents.items():
         if parent not in headings:
@@ -54,6 +55,15 @@ def place_rows(body: list[TidyRow], label_columns: int) -> list[PlacedRow]:
             is_sum = place in parts and adds_up(row, parts[place])
             placed.append(PlacedRow(row, sections, is_sum or place in totals.places))
     return placed
+
+
+def _with_rows_below(parents: dict[int, int], headings: set[int]) -> set[int]:
+    """The rows that data stands under. A section row that heads nothing is quoted as a row."""
+    found = set[int]()
+    for place, parent in reversed(parents.items()):
+        if place in found or place not in headings:
+            found.add(parent)
+    return found
 
 
 def _qualifies(row: TidyRow, parts: Sequence[TidyRow], counts: Counter[str]) -> bool:

@@ -1,5 +1,8 @@
 """Titles, notes, sections, totals, and several tables in one grid."""
 
+import random
+import signal
+
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
@@ -191,3 +194,36 @@ def test_any_grid_gives_tables_whose_rows_fit_their_headers(rows):
 )
 def test_a_second_table_of_two_columns_may_stand_directly_under_the_first(below, last):
     assert lines(f"Town|Doctors\nAlby|12\nCorn|7\n{below}")[-1] == last
+
+
+@pytest.fixture
+def time_limit():
+    """Ends a test that has used 20 seconds of the processor, as an endless loop would."""
+    before = signal.signal(signal.SIGVTALRM, lambda *_: pytest.fail("It did not end."))
+    signal.setitimer(signal.ITIMER_VIRTUAL, 20)
+    yield
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    signal.signal(signal.SIGVTALRM, before)
+
+
+def random_grid(chance):
+    """Each cell of words or figures has a text that no other has, and that is quoted as it is."""
+    numbers, width = iter(range(101, 999)), chance.randint(1, 5)
+    shapes = ["", "", "", "Town{}x", "Town{}x", "{}", "{}", "Note: n{}", "Total t{}", "Area{}:"]
+
+    def cell():
+        text = chance.choice(shapes).format(next(numbers))
+        return GridCell(text, chance.random() < 0.1, chance.random() < 0.1, chance.randint(0, 1))
+
+    return [GridRow([cell() for _ in range(width)], NOWHERE) for _ in range(chance.randint(1, 8))]
+
+
+def test_any_small_grid_is_read_to_its_end_and_loses_no_text(time_limit):
+    chance = random.Random(1)
+    for _ in range(1500):
+        rows = random_grid(chance)
+        blocks = grid_blocks(rows)
+        # The header of an empty column is kept, though no row quotes it.
+        read = str([(block.text, block.table and block.table.headers) for block in blocks])
+        texts = [[cell.text for cell in row.cells] for row in rows]
+        assert not [text for row in texts for text in row if text.rstrip(":") not in read], texts
