@@ -72,10 +72,8 @@ class Column:
             or line.is_bold != above.is_bold
         ):
             return False
-        if (
-            lines[0].text[0] in (TICKED, UNTICKED)
-            and line.left > lines[0].left + INDENT * line.size
-        ):
+        is_hanging = line.left > lines[0].left + INDENT * line.size
+        if is_hanging and lines[0].text[0] in (TICKED, UNTICKED):
             return True
         if not self.wraps(above, line):
             is_heading = len(lines) == 1 and is_italic([above]) and not is_italic([line])

@@ -77,7 +77,7 @@ def _section_breaks(gutter: Gutter) -> Iterator[float]:
 def _gaps(runs: list[Run]) -> Iterator[Gutter]:
     """Each stretch of white space beside a line of several words."""
     width = NARROWEST_GUTTER * usual_size(runs)
-    wordy = [run for run in runs if run.length > 2]
+    wordy = [run for run in runs if run.length > (1 if typeset.starts_lower(run.text) else 2)]
     places = {int(run.left - width) - 1 for run in wordy} | {int(run.right) + 1 for run in wordy}
     first_end = min((run.right for run in runs), default=0)
     last_start = max((run.left for run in runs), default=0)

@@ -62,8 +62,11 @@ def _running(margin: Margin, others: Sequence[Margin]) -> list[Run]:
         if not (is_repeated(line, margin, others) or _is_marginal(margin, index, others)):
             break
         is_apart = margin.gap_after(index) > 0.6 or typeset.PAGE_NUMBER.fullmatch(joined(line).text)
-        is_apart = is_apart or _is_at_edge(margin, index)
-        if is_apart or line[0].size < 0.9 * margin.lines[index + 1][0].size:
+        if (
+            is_apart
+            or _is_at_edge(margin, index)
+            or line[0].size < 0.9 * margin.lines[index + 1][0].size
+        ):
             count = index + 1
     return list(chain(*margin.lines[:count]))
 
@@ -71,7 +74,7 @@ def _running(margin: Margin, others: Sequence[Margin]) -> list[Run]:
 def _is_at_edge(margin: Margin, index: int) -> bool:
     """Whether a lone line of words is further out than a page's text goes, next to prose."""
     line, *inner = margin.lines[index : index + 2]
-    is_prose = bool(inner) and len(inner[0]) == 1 and inner[0][0].length > 6
+    is_prose = bool(inner) and len(inner[0]) == 1 and inner[0][0].length > 2
     return index == 0 and is_prose and margin.share(line[0]) < EDGE
 
 

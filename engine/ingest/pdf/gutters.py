@@ -86,12 +86,13 @@ def parts_columns(gutter: Gutter, rules_across: int) -> bool:
 def _flows(lines: list[Run]) -> bool:
     """Whether the lines are prose, or the items of a list."""
     widest = max(line.width for line in lines)
-    longest_label = 3 if typeset.ends_sentence(lines[-1].text) else 5
+    # In words. Lines that end with a stop are taken for prose even in a narrow column.
+    fewest, longest_label = (2, 3) if typeset.ends_sentence(lines[-1].text) else (3, 5)
 
     def wraps(above: Run, line: Run) -> bool:
         runs_on = typeset.starts_lower(line.text) or typeset.breaks_off(above.text)
         is_long = above.length > longest_label and not above.text.istitle()
-        return above.length > 2 and above.width > 0.6 * widest and (runs_on or is_long)
+        return above.length >= fewest and above.width > 0.6 * widest and (runs_on or is_long)
 
     wrapped = sum(wraps(*pair) for pair in pairwise(lines))
     whole = sum(

@@ -96,8 +96,9 @@ def _continues(start: Paragraph, rest: Paragraph, *, is_next: bool) -> bool:
         return False
     is_cut = typeset.breaks_off(ending) or (start.is_open and is_prose and ending[-1] not in ":;")
     # Text that has full stops elsewhere is not over at the foot of a page without one.
-    has_stops = start.kind == "paragraph" and any(map(typeset.ends_sentence, start.texts[:-1]))
-    is_cut = is_cut or (has_stops and rest.page > start.page and ending[-1].islower())
+    has_stops = any(typeset.ends_sentence(piece.text) for line in start.lines for piece in line)
+    is_unfinished = start.kind == "paragraph" and has_stops and ending[-1].isalnum()
+    is_cut = is_cut or (is_unfinished and rest.page > start.page)
     is_fragment = len(rest.lines) == 1 and not typeset.ends_sentence(rest.ending)
     return is_cut and not rest.is_indented and not is_fragment
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from engine.domain.locations import Location
-from engine.ingest.pdf.geometry import Rect, bounds, split_where
+from engine.ingest.pdf.geometry import Rect, bounds
 
 # How far letters reach above and below their baseline, in font sizes.
 ASCENT, DESCENT = 0.8, 0.2
@@ -153,11 +153,6 @@ def lines_of(texts: Iterable[Text]) -> list[list[Text]]:
         else:
             lines.append([text])
     return [sorted(line, key=lambda text: text.left) for line in lines]
-
-
-def spaced_apart(line: Run, gap: float) -> list[list[Word]]:
-    """A line's words, in the groups that gaps of over so many font sizes leave."""
-    return split_where(line.words, lambda before, word: word.left - before.right > gap * line.size)
 
 
 def joined(runs: Sequence[Run]) -> Run:

@@ -16,13 +16,12 @@ from engine.ingest.pdf.page import (
     Page,
     Run,
     Word,
-    spaced_apart,
     text_of,
 )
 from engine.language import typeset
 
-# In font sizes: wider than the space between two words of prose.
-BETWEEN_CELLS = 1.1
+# In font sizes: a typewriter's two spaces after a stop, and the widest that justifying makes them.
+WIDEST_SPACE, WIDEST_STRETCHED = 1.4, 4
 
 
 @dataclass(slots=True, eq=False)
@@ -106,7 +105,7 @@ def _paragraph(lines: list[Run], column: Column, page: Page) -> Paragraph:
         for rule in page.drawings.horizontals
     )
     paragraph.is_marginal = words[0].is_marginal
-    rows = [parts for line in lines if len(parts := spaced_apart(line, BETWEEN_CELLS)) > 1]
+    rows = [parts for line in lines if len(parts := _cells(line)) > 1]
     paragraph.cells = [Run.of(part) for part in rows[0]] if rows and len(lines) == 1 else ()
     if any(line.is_field for line in lines):
         paragraph.kind = "form_field"
@@ -117,6 +116,14 @@ def _paragraph(lines: list[Run], column: Column, page: Page) -> Paragraph:
     elif len(lines) > 1 and any(map(_is_scanned_row, rows)):
         paragraph.caveat = UNSURE_TABLE
     return paragraph
+
+
+def _cells(line: Run) -> list[list[Word]]:
+    """A line's words, parted at each gap that is much wider than its spaces."""
+    gaps = [word.left - before.right for before, word in pairwise(line.words) if word.follows_space]
+    stretched = min(3 * min(gaps, default=0), WIDEST_STRETCHED * line.size) if gaps[2:] else 0
+    widest = max(WIDEST_SPACE * line.size, stretched)
+    return split_where(line.words, lambda before, word: word.left - before.right > widest)
 
 
 def _is_scanned_row(parts: list[list[Word]]) -> bool:

@@ -10,7 +10,7 @@ from engine.ingest.pdf.tables.columns import fits
 from engine.ingest.pdf.tables.found import FoundTable, Line, is_data, pieces
 from engine.language import typeset
 
-# In font sizes: the most white space between two rows, and where the header shows that they are tall.
+# In font sizes: the most white space between two rows, and between rows that are all tall.
 WIDEST_GAP, WIDEST_UNDER_HEADER = 3.2, 6
 MOST_HEADER_LINES, MOST_LONE_LINES = 4, 12
 

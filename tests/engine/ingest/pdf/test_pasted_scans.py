@@ -139,3 +139,13 @@ def test_scanned_cells_that_are_read_across_decide_nothing():
     assert content.unread == [
         "A table on page 1 of a.pdf could not be made out with confidence, and is not used."
     ]
+
+
+def test_the_wide_spaces_of_a_justified_scan_are_not_cells():
+    scan, lines = Scan(), ["The court must first ask. It", "may not hear the appeal here."]
+    scan.write(60, 100, LETTER.replace(" ", "  "))  # Ink under each hidden word.
+    sheets = scan.as_page()
+    for y, line in zip((103, 117), lines, strict=True):
+        sheets.canvas.setFont("Courier", 10)
+        sheets.canvas.drawString(60, HEIGHT - y, line, mode=3, wordSpace=9)
+    assert [(block.text, block.caveat) for block in sheets.read().blocks] == [(" ".join(lines), "")]

@@ -28,6 +28,10 @@ def across(sheets, columns, leading=1.25):
         (POOL, HALL, "The ferry company has agreed\nto cut its fares by a tenth\nfor all pupils."),
         (POOL.upper(), HALL.upper()),
         (
+            "Police in\nthe town\narrested nine\nof the men.",
+            "Rents on\nthe quay\nincreased last\nyear.",
+        ),
+        (
             "Spending on lamps rose to\n£1.4 million in 2023, from\n£1.1 million in 2022.",
             "Spending on bins fell by\n8% in 2023, after a cut of\n5% in 2022.",
         ),
@@ -72,13 +76,14 @@ def test_a_sentence_runs_past_headers_and_footers_in_its_own_type(headers, foote
     assert f"{flat(BEFORE)} {rest}{more}" in sheets.texts()
 
 
-def test_a_short_last_line_without_a_stop_runs_on_to_the_next_page():
+@pytest.mark.parametrize("ending", ["did not believe", "doubted that Councillor"])
+def test_a_short_last_line_without_a_stop_runs_on_to_the_next_page(ending):
     sheets = Sheets()
-    sheets.text(60, 740, BEFORE.replace("found no sign that", "did not believe"))
+    sheets.text(60, 740, BEFORE.replace("found no sign that", ending))
     sheets.turn()
-    sheets.text(60, 90, "Mr Voss took the money.")
+    sheets.text(60, 90, "Voss took the money.")
     (text,) = sheets.texts()
-    assert text.endswith("It did not believe Mr Voss took the money.")
+    assert text.endswith(f"It {ending} Voss took the money.")
 
 
 @pytest.mark.parametrize(("rise", "mark"), [(0, "⁵"), (1, "⁵"), (7.5, "⁵"), (-2, "₅"), (-5, "₅")])
@@ -119,7 +124,5 @@ def test_a_header_left_at_the_foot_of_a_page_heads_its_rows():
     sheets.turn()
     sheets.rows(XS, 90, rows)
     (block,) = sheets.read().blocks
-    assert (block.table.headers, cells(block.table)) == (
-        (("Town",), ("Fines",), ("Appeals",)),
-        rows,
-    )
+    assert block.table.headers == (("Town",), ("Fines",), ("Appeals",))
+    assert cells(block.table) == rows
