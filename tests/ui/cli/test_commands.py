@@ -64,9 +64,9 @@ def test_add_batch_history_and_evaluate(checker, factdesk, tmp_path):
         ("line-4", None, True),
     ]
     assert results[0]["documents"] == ["port", "farm"]
-    assert json.loads(factdesk("history", "cranes", "--json").stdout) == [
-        results[0] | {"id": results[0]["check_id"]}
-    ]
+    (found,) = json.loads(factdesk("history", "cranes", "--json").stdout)
+    assert found.pop("excerpt") == {"text": results[0]["claim"], "marks": [[25, 31]]}
+    assert found == results[0] | {"id": results[0]["check_id"]}
 
     write_lines(tmp_path / "claims.jsonl", rows)
     scored = factdesk("evaluate", "claims.jsonl", "--results", "out.jsonl", "--plot", "plot.png")
