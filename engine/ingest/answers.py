@@ -71,8 +71,11 @@ def _table_blocks(block: Block, table: Table) -> Iterator[Block]:
     names = [header[-1] if header else "" for header in table.headers]
     choices = [column for column, name in enumerate(names) if ANSWER.fullmatch(name)]
     kept, denied = list[Row](), list[Row]()
+    is_checklist = all(len(_texts(row)) == 1 or _is_ticked(row) for row in table.rows)
+    is_checklist = is_checklist and any(map(_is_ticked, table.rows))
     for row in table.rows:
-        (denied if _is_denied_row(row, names, choices) else kept).append(row)
+        is_unticked = is_checklist and not _is_ticked(row)
+        (denied if is_unticked or _is_denied_row(row, names, choices) else kept).append(row)
     if not denied:
         yield block
         return
@@ -80,6 +83,14 @@ def _table_blocks(block: Block, table: Table) -> Iterator[Block]:
         if rows:
             part = Block.of_table(replace(table, rows=tuple(rows)))
             yield replace(part, speaker=block.speaker, date=block.date, caveat=caveat)
+
+
+def _texts(row: Row) -> list[str]:
+    return [text for text in (row.label, *(cell.text for cell in row.cells)) if text]
+
+
+def _is_ticked(row: Row) -> bool:
+    return len(texts := _texts(row)) == 2 and any(map(CHOSEN.fullmatch, texts))
 
 
 def _is_denied_row(row: Row, names: Sequence[str], choices: Sequence[int]) -> bool:

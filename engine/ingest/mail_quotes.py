@@ -16,6 +16,7 @@ from engine.ingest.plain import text_blocks
 from engine.language.disputes import DENIAL, DISPUTED
 from engine.language.mail_headers import (
     ANSWERS_INSIDE,
+    CITES_READER,
     LONGEST_HEADER,
     UNKNOWN_AUTHOR,
     quoted_header,
@@ -69,7 +70,7 @@ def with_authors(
 
     The paragraphs and tables of a plain body can be found only once its quote marks are gone.
     """
-    said = list(_credited(_mended(list(_lines(blocks))), sender, sent))
+    said = list(_credited(_cited(_mended(list(_lines(blocks)))), sender, sent))
     credited, caveats = [], _caveats(said)
     for (number, author), run in groupby(said, lambda pair: (pair[0].block, pair[1])):
         whole, text = blocks[number], "\n".join(line.text for line, _ in run)
@@ -144,6 +145,22 @@ def _mended(lines: list[_Line]) -> list[_Line]:
         is_between = following and following.depth == last.depth and len(line.text.split()) < 4
         if line.text and line.depth < last.depth and is_cut and (goes_on or is_between):
             lines[at] = line._replace(depth=last.depth)
+    return lines
+
+
+def _cited(lines: list[_Line]) -> list[_Line]:
+    """Words in quotation marks under "You wrote:" or "Ann Lee wrote:" are quoted as with ">"."""
+    filled = [at for at, line in enumerate(lines) if line.text]
+    for above, first in pairwise(filled):
+        lead = lines[above]
+        if lines[first].depth != lead.depth or not lines[first].text.startswith(("“", '"')):
+            continue
+        header = quoted_header([lead.text.strip()], None)
+        if (header and header.author != UNKNOWN_AUTHOR) or CITES_READER.search(lead.text):
+            near = range(first, min(len(lines), first + LONGEST_HEADER))
+            ends = (at for at in near if lines[at].text.rstrip(".").endswith(("”", '"')))
+            for at in range(first, next(ends, -1) + 1):
+                lines[at] = lines[at]._replace(depth=lead.depth + 1)
     return lines
 
 

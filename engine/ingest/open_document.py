@@ -9,7 +9,8 @@ from engine.domain.errors import FactdeskError
 from engine.ingest.content import Content, OcrContext, from_properties
 from engine.ingest.files import File
 from engine.ingest.markup.blocks import blocks_of
-from engine.ingest.markup.flow import PLAIN, Flow, FlowCell, FlowTable, Item, Look, Notes
+from engine.ingest.markup.colours import colour
+from engine.ingest.markup.flow import PLAIN, WHITE, Flow, FlowCell, FlowTable, Item, Look, Notes
 from engine.ingest.markup.grids import MOST_CELLS, MOST_COLUMNS, span
 from engine.ingest.markup.odt_styles import OdtStyles, control_text, field_text
 from engine.ingest.markup.xml_parts import Package
@@ -41,15 +42,26 @@ def read_odt(file: File, _: OcrContext) -> Content:
         raise FactdeskError(f"{file.name} has a password: save it without one.")
     content, about = package.part("content.xml"), package.part("meta.xml")
     (body,) = content.findall("body/text")
-    reader = _Reader(OdtStyles(package.part("styles.xml"), content), body)
+    styles = package.part("styles.xml")
+    reader = _Reader(OdtStyles(styles, content), body)
+    if _is_plain_page(styles, body):
+        reader.on_white = set(body)
     blocks = blocks_of([*reader.items(body), *reader.notes.items])
     author = about.findtext("meta/initial-creator") or about.findtext("meta/creator", "")
     return from_properties(blocks, about.findtext("meta/title", ""), "", author)
 
 
+def _is_plain_page(styles: Element, body: Element) -> bool:
+    """Whether nothing is drawn or coloured behind the text, on which white could be seen."""
+    pages = styles.iter("page-layout-properties")
+    is_coloured = any(colour(page.get("background-color", ""), WHITE) != WHITE for page in pages)
+    return not (is_coloured or any(e.tag in SHAPES for root in (styles, body) for e in root.iter()))
+
+
 class _Reader:
     def __init__(self, styles: OdtStyles, body: Element) -> None:
         self._styles, self.notes = styles, Notes()
+        self.on_white = set[Element]()
         self._controls = {control.get("id"): control for control in body.iterfind("forms//*[@id]")}
 
     def items(self, holder: Element, listed: _List = NO_LIST) -> list[Item]:
@@ -70,7 +82,7 @@ class _Reader:
         if paragraph.find(".//hidden-paragraph[@is-hidden='true']") is not None:
             return []
         flow, style = Flow(), self._styles.of(paragraph, "paragraph")
-        look = style.applied(PLAIN)
+        look = style.applied(PLAIN._replace(paper=WHITE if paragraph in self.on_white else ""))
         self._read(paragraph, flow, look)
         if listed.depth and (mark := self._styles.bullet(listed.style, listed.depth)):
             text = flow.take_text()

@@ -12,10 +12,13 @@ from engine.ingest.markup.plain_text import text_items
 from engine.language.fact_checks import names_a_fact_check
 from engine.language.layout_words import can_end_paragraph
 from engine.language.titles import is_section_name, is_title
-from engine.language.written_dates import dateline, parse_date
+from engine.language.written_dates import dateline, parse_date, published_date
 
 # Not read as YAML, which refuses "title: Dues: a guide" and cuts "title: Item #4" short.
-FRONT_MATTER = re.compile(r"\A\s*--- *\n((?:[\w-]+:.*\n(?:(?: |- ).*\n)*)+)--- *\n")
+FRONT_MATTER = re.compile(
+    r"\A\s*(---|\+\+\+) *\n((?:[\w-]+(?::| ?=).*\n(?:(?:[ #[]|- ).*\n|\n)*+)+)\1 *\n"
+)
+PUBLISHED_KEYS = ("published", "pubdate", "publishdate", "published_at", "date_published")
 HEADING = re.compile(r"\A\s*# +(.+)\n")
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 LONGEST_DATELINE = 40
@@ -25,7 +28,7 @@ def read_text(file: File, _: OcrContext) -> Content:
     """Parses text, with details from its front matter and a title from its first heading."""
     text, fields = file.text(), {}
     if front := FRONT_MATTER.match(text):
-        pairs = re.findall(r"^([\w-]+):(.*)", front[1], re.M)
+        pairs = re.findall(r"^([\w-]+)(?::| ?=)(.*)", front[2], re.M)
         fields = {key.lower(): value.strip(" \"'") for key, value in pairs}
         text = text[front.end() :]
     heading = HEADING.match(text)
@@ -36,7 +39,8 @@ def read_text(file: File, _: OcrContext) -> Content:
         blocks = [opening, *text_blocks(text[heading.end() :])]
     else:
         blocks = text_blocks(text)
-    date = parse_date(fields.get("date")) or own_date(blocks)
+    published = next(filter(None, map(fields.get, PUBLISHED_KEYS)), "")
+    date = parse_date(fields.get("date")) or published_date(published) or own_date(blocks)
     title, source, url = (fields.get(key, "") for key in ("title", "source", "url"))
     if not title and len(blocks) > 1:
         if heading and blocks[0].kind == "heading":

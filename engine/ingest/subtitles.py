@@ -95,7 +95,7 @@ def _lines(text: str) -> list[str]:
 def _words(cues: Sequence[_Cue]) -> Iterator[_Words]:
     """Each line that is new, without its label."""
     prefixes = Counter(found[1] for cue in cues if (found := SCREEN_NAME.match(cue.lines[0])))
-    has_screen_names = prefixes.total() >= NEARLY_EVERY * len(cues) and len(cues) > len(prefixes)
+    has_screen_names = prefixes.total() >= NEARLY_EVERY * len(cues) and len(cues) > 1
     # Where a voice is named again in each cue, a cue without one is someone else's.
     names_each = any(one.voice and one.voice == other.voice for one, other in pairwise(cues))
     last = _Cue(0, 0, "", [])

@@ -1,5 +1,6 @@
 """Word files."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
@@ -8,14 +9,16 @@ from engine.ingest.content import Content, OcrContext, from_properties
 from engine.ingest.files import File
 from engine.ingest.html import markup_items
 from engine.ingest.markup.blocks import blocks_of
-from engine.ingest.markup.flow import PLAIN, Flow, FlowCell, FlowTable, Item, Look, Notes
+from engine.ingest.markup.flow import PLAIN, WHITE, Flow, FlowCell, FlowTable, Item, Look, Notes
 from engine.ingest.markup.grids import span
 from engine.ingest.markup.symbols import box
-from engine.ingest.markup.word_styles import WordStyles, is_on
+from engine.ingest.markup.word_styles import WordStyles, is_on, shade
 from engine.ingest.markup.xml_parts import Package, attribute, whole_number
 
 # Deleted and moved-away text, the second copy of a drawing, and a guide to pronunciation.
 UNSEEN = ("del", "moveFrom", "Fallback", "rt", "pPr", "rPr", "sdtPr", "sectPr")
+HEADER = re.compile(r"/header\d*\.xml$")
+BEHIND_TEXT = ("background", "anchor", "pict")
 CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -23,7 +26,7 @@ def read_word(file: File, _: OcrContext) -> Content:
     """Parses a Word file as it reads with its tracked changes accepted."""
     package = Package(file)
     reader = _Reader(package, package.links().get("officeDocument", "word/document.xml"))
-    blocks = blocks_of([*reader.items(reader.body), *reader.notes.items])
+    blocks = blocks_of([*reader.items(reader.body, reader.page_colour), *reader.notes.items])
     title, author = package.title_and_author()
     problem = f"{file.name} has another file embedded in its text, which was not read."
     unread = [problem] if reader.has_unread_part else []
@@ -33,7 +36,14 @@ def read_word(file: File, _: OcrContext) -> Content:
 class _Reader:
     def __init__(self, package: Package, main: str) -> None:
         self._package, self._links = package, package.links(main)
-        (self.body,) = package.part(main).findall("body")
+        document = package.part(main)
+        (self.body,) = document.findall("body")
+        # White text may stand on a shape or a picture, which may be in a page's header.
+        headers = (package.part(name) for name in package.archive.namelist() if HEADER.search(name))
+        is_drawn_on = any(
+            e.tag in BEHIND_TEXT for part in (document, *headers) for e in part.iter()
+        )
+        self.page_colour = "" if is_drawn_on else WHITE
         self._styles = WordStyles(self._part("styles"), self._part("numbering"))
         self._unused_notes = {
             (f"{note.tag}Reference", note.get("id")): note
@@ -46,9 +56,9 @@ class _Reader:
     def _part(self, kind: str) -> Element:
         return self._package.part(self._links.get(kind, ""))
 
-    def items(self, holder: Element) -> list[Item]:
+    def items(self, holder: Element, paper: str = "") -> list[Item]:
         flow = Flow()
-        self._read(holder, flow, PLAIN)
+        self._read(holder, flow, PLAIN._replace(paper=paper))
         flow.end()
         return flow.items
 
@@ -56,7 +66,7 @@ class _Reader:
         for element in holder:
             match element.tag:
                 case "p":
-                    self._paragraph(element, flow)
+                    self._paragraph(element, flow, look.paper)
                 case "r":
                     own = self._styles.look(element.find("rPr"), look)
                     self._read(element, flow, own)
@@ -91,8 +101,8 @@ class _Reader:
         if all(self._fields):
             flow.add(text, look)
 
-    def _paragraph(self, paragraph: Element, flow: Flow) -> None:
-        style = self._styles.paragraph(paragraph)
+    def _paragraph(self, paragraph: Element, flow: Flow, paper: str) -> None:
+        style = self._styles.paragraph(paragraph, paper)
         end = self._styles.look(paragraph.find("pPr/rPr"), style.look)
         flow.add(style.box, end._replace(font=""))
         self._read(paragraph, flow, style.look)
@@ -167,7 +177,8 @@ class _Reader:
                     cells[-1].columns += columns
                     continue
                 is_header, joins = is_on(row.find("trPr/tblHeader")), _is_merged(cell, "vMerge")
-                cells.append(FlowCell(self.items(cell), columns, 1, is_header, joins))
+                items = self.items(cell, shade(cell.find("tcPr/shd"), ""))
+                cells.append(FlowCell(items, columns, 1, is_header, joins))
             rows.append(cells)
         return FlowTable(rows)
 

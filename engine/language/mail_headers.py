@@ -28,7 +28,17 @@ DAY = re.compile(
 _CLOCK = (
     r"\d\d?:\d\d(?::\d\d)?(?:\s?[APap]\.?[Mm]\b\.?)?(?: (?:[A-Z]{1,3}T\b|UTC)?(?:[+-][\d:]+)?)?"
 )
-WHEN = re.compile(rf"{DAY.pattern}|{_CLOCK}")
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\b"
+_DAY_ONLY = (
+    rf"\d\d?(?:st|nd|rd|th)? {_MONTH}|{_MONTH} \d\d?(?:st|nd|rd|th)?\b"
+    r"|(?<=On )(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
+)
+WHEN = re.compile(rf"{DAY.pattern}|{_CLOCK}|{_DAY_ONLY}")
+# After this, words in quotation marks are the other party's.
+CITES_READER = re.compile(
+    r"\b[Yy]ou(?:r \w+)? (?:wr[io]te|sa(?:id|ys?)|(?:ask|claim)(?:s|ed)?|(?:stat|alleg)e[sd]?)\b"
+    r"[^.?!]{0,40}:$"
+)
 _STAMP = rf"\d\d?[/.]\d\d?[/.]\d{{2,4}} {_CLOCK}"
 STAMPED = re.compile(rf"(?P<name>.{{0,{LONGEST_NAME}}}?)(?: on | |^)(?P<stamp>{_STAMP})")
 MARKER = re.compile(
@@ -114,7 +124,8 @@ def _fields(lines: Sequence[str], sent: dt.date | None) -> Header | None:
     sender = found.get("from", "")
     if stamped := STAMPED.fullmatch(sender.strip()):
         sender, found["date"] = stamped["name"], stamped["stamp"]
-    has_message = sender and ("subject" in found or ADDRESS.search(sender))
+    is_sent = any(line.startswith("Sent:") for line in lines[:length])
+    has_message = sender and ("subject" in found or is_sent or ADDRESS.search(sender))
     is_whole = (has_message and "date" in found) or {"to", "subject"} <= found.keys()
     if not (is_marked or is_whole):
         return None
@@ -152,8 +163,9 @@ def _attribution(lines: Sequence[str], sent: dt.date | None) -> Header | None:
             name = author_name(pieces[0] if found["between"] else pieces[-1])
             has_address = bool(name and ADDRESS.search(text))
             is_named = has_address or (name[:1].isupper() and not re.search(r" [a-z]{4}", name))
-            is_named = is_named and not OPENS_ATTRIBUTION.match(name)
-            is_certain = has_address or (is_named and bool(DAY.search(text)))
+            is_named = is_named and name != "You" and not OPENS_ATTRIBUTION.match(name)
+            is_dated = DAY.search(text) or (OPENS_ATTRIBUTION.match(text) and WHEN.search(text))
+            is_certain = has_address or (is_named and bool(is_dated))
             return Header(
                 length, name if is_named else UNKNOWN_AUTHOR, _day(text, sent), is_certain
             )

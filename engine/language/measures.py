@@ -20,7 +20,7 @@ CURRENCY_NAMES = {
     "usd": "$", "us$": "$", "dollars": "$", "usdollars": "$", "gbp": "£", "sterling": "£",
     "poundssterling": "£", "eur": "€", "euros": "€", "inr": "₹", "rs": "₹", "rupees": "₹",
 }  # fmt: skip
-SCALE_WORDS = r"lakh crore|thousand|million|billion|trillion|lakh|lac|crore|bn|bln|mn|mln|tn|cr"
+SCALE_WORDS = r"lakh[ ]crore|thousand|million|billion|trillion|lakh|lac|crore|bn|bln|mn|mln|tn|cr"
 SCALE_NAMES = {
     "k": "thousand", "lac": "lakh", "m": "million", "mm": "million", "mn": "million",
     "mln": "million", "cr": "crore", "b": "billion", "bn": "billion", "bln": "billion",

@@ -7,13 +7,16 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+_WHAT_READERS_WRITE = (
+    r"responses?|reactions?|reviews?|repl(?:y|ies)|feedback|discussions?|views|opinions?|forum"
+)
 # Words of ids and classes.
 COMMENT_WORDS = _words(
     """comment comments commentlist commentbox commentform disqus dsq fyre livefyre talkback
     usercomments wpdiscuz viafoura commento utterances giscus isso"""
 )
 COMMENT_NAMES = re.compile(
-    r"respond|replies|(?:reader|user) (?:responses?|reactions?|reviews?|replies|feedback)"
+    rf"respond|replies|(?:readers?|users?|visitors?|community) (?:{_WHAT_READERS_WRITE})\b.*"
     r"|coral (?:thread|talk)\b.*|discussion (?:thread|list)"
 )
 FURNITURE_WORDS = _words(
@@ -52,7 +55,7 @@ COMMENTS_HEADING = re.compile(
     r"|(?:\d[\d,]*|one|no) (?:comments?|responses?|repl(?:y|ies)|thoughts?)"
     r"(?: so far| yet| (?:on|to) (?:[\"“‘'].*|this \w+))?"
     r"|(?:responses|replies|discussion) ?\(\d+\)|(?:leave|post|add) (?:a|your) (?:comment|reply)"
-    r"|join the (?:discussion|conversation|debate)|readers?['’]? (?:responses|reactions|views)"
+    rf"|join the (?:discussion|conversation|debate)|readers?['’]? (?:{_WHAT_READERS_WRITE})"
     r"|what (?:our )?readers (?:say|are saying|think)|(?:have )?your (?:say|views)",
     re.I,
 )
@@ -80,4 +83,5 @@ COOKIE_NOTICE = re.compile(
     r"(?:^|[.!] )(?:we|(?:this|our) (?:web ?)?site)(?: and our \w+)? uses? (?:\w+ ){0,2}cookies\b",
     re.I,
 )
+COPYRIGHT = re.compile(r"(?:©|Copyright)[ ©\d,–-]*+([^\n.,|]{3,60})")
 LAST_EDITED = re.compile(r"last (?:edited|modified) on (\d\d? \w+ \d{4})")

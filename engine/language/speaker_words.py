@@ -28,6 +28,13 @@ ROLES = _listed(
     crowd voice voiceover unidentified unknown participant respondent panelist questioner
     answerer"""
 )
+# First names that are everyday words too.
+WORD_NAMES = _listed(
+    """amber april art bill bob carol chuck cliff crystal daisy dawn dean don drew earl faith frank
+    gene grace grant guy harry heather holly hope ivy jack jade jay jean jimmy joe john joy june
+    lily mark martin matt max may mike miles nick pat penny peter ray rich rob robin rose ruby sandy
+    sue summer tom victor violet wade will"""
+)
 FIELDS = _listed(
     """abstract absent account action address advice advantage age agenda aim also amount analysis
     agency bank board bureau center centre charge committee corp group office school service team
@@ -51,7 +58,7 @@ FIELDS = _listed(
 ABSTRACT = re.compile(r"\w{3,}(?:[ts]ion|ment|ness|ology)s?")
 SPOKEN = re.compile(
     r"\?|\bI\b|\b(?:[Ww]e|[Mm]y|[Oo]ur|[Yy]our?|me|us|[Tt]hanks?|WE|YOU)\b"
-    r"|^(?i:yes|yeah|no|well|okay|hello|good (?:morning|afternoon|evening))[,.!]"
+    r"|^(?i:yes|yeah|no|well|okay|hello|welcome|good (?:morning|afternoon|evening))[,.!]"
 )
 
 
@@ -85,7 +92,8 @@ def could_be_speaker(name: str) -> bool:
     if len(said) == 1 and (said[0] in FUNCTION_WORDS - {"will"} or len(said[0]) == 1):
         return False
     # "Dara Price" is a person, and "Unit Price" is not.
-    has_first_name = len(said) > 1 and not (is_english_word(said[0]) or has_acronym(name))
+    is_a_word = is_english_word(said[0]) and said[0] not in WORD_NAMES - FIELDS
+    has_first_name = len(said) > 1 and not (is_a_word or has_acronym(name))
     if has_first_name and not ABSTRACT.fullmatch(said[-1]):
         said = said[:-1]
     return not any(is_field_word(word) or re.search(r"\d", word) for word in said)
@@ -97,5 +105,7 @@ def has_acronym(name: str) -> bool:
 
 
 def looks_personal(name: str) -> bool:
-    """Whether the label is titled, or opens with a word that is not in everyday use."""
-    return is_titled(name) or not (is_everyday_word(name_words(name)[0]) or has_acronym(name))
+    """Whether the label is titled, or opens with a first name or a word that is seldom used."""
+    first, *rest = name_words(name)
+    is_full_name = first in WORD_NAMES and len(rest) == 1
+    return is_titled(name) or is_full_name or not (is_everyday_word(first) or has_acronym(name))

@@ -84,6 +84,13 @@ LABEL_HEADER = re.compile(
     r"|organi[sz]ation|supplier|donor|product|project|party|candidate|team|school|hospital|station",
     re.I,
 )
+# What heads a column of figures: a plural, a quantity or a unit. "No returns" stands for a figure.
+QUANTITY_HEADER = re.compile(
+    r"(?!(?i:no|not|see|under|in|awaiting|includes?|as|yes|various|varies)\b)(?=[A-Z])"
+    r"(?i:(?:[a-z]+ ){0,2}(?:[a-z]{2,}[^\Wsui]s|population|number|count|amount|total|cost|price|pay"
+    r"|rate|share|score|value|income|revenue|budget|spending|staff|people|height|length|weight|area"
+    r"|age|size|capacity|turnout)(?: (?:of|per|in) .*)?|[a-z ]+\((?:[$€£%].{0,4}|k?[mg]|%)\))"
+)
 # Beside a debit, "Cr" is a credit and not a crore.
 DEBIT = re.compile(r"\d ?(?:dr|db)\.?$", re.I)
 YEAR_HEADER = re.compile(

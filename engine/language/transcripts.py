@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from engine.language.dictionary import is_everyday_word
 from engine.language.sentences import ends_sentence
 from engine.language.speaker_labels import Label, Style, label_of
 from engine.language.speaker_words import SPOKEN, is_titled, looks_personal
@@ -34,7 +35,7 @@ KINDS: tuple[tuple[Style, ...], ...] = (("colon", "timed"), ("stop",), ("alone",
 SAMPLE_CHARACTERS = 400
 # Shares of the turns, set by reading debates, hearings, briefings, minutes and reports.
 IN_SENTENCES, SOUNDS_SPOKEN, MOST, NEARLY_ALL, DENSE = 0.6, 0.3, 0.5, 0.7, 0.3
-TURNS_EACH = 1.5
+TURNS_EACH, TITLE_LINES = 1.5, 2
 
 
 class TextLine(NamedTuple):
@@ -183,11 +184,15 @@ def _is_transcript(lines: Sequence[TextLine], labels: Labels) -> bool:
     if (speakers := len(set(names))) == 1:
         is_marked = is_titled(names[0]) and names[0].isupper() and turns[0].style == "colon"
         is_repeated = len(turns) > 1 and turns[0].seconds is not None
-        return is_spoken and (is_marked or is_repeated)
+        is_named = " " in names[0] and not is_everyday_word(names[0].split()[-1])
+        return (is_marked and is_named) or (is_spoken and (is_marked or is_repeated))
     takes_turns = len(turns) >= TURNS_EACH * speakers
     personal = _share(map(looks_personal, names))
     if any(label.style == "alone" for label in turns):
         return takes_turns and is_spoken and personal >= MOST
+    is_script = min(labels) <= TITLE_LINES and all(map(str.isupper, names))
+    if is_script and (is_spoken or personal == 1 or any(map(is_titled, names))):
+        return True
     if is_spoken:
         return takes_turns or personal >= MOST
     is_plain = _share(is_titled(name) or " " in name for name in names) >= NEARLY_ALL

@@ -118,7 +118,7 @@ def dateline(text: str) -> dt.date | None:
                 if _dates_the_document(found, is_dated=bool(bare)):
                     (updated if found["update"] else published).add(found["date"] or found["month"])
             if not is_led_to and (prose < 2 or bare):
-                bare.update(_bare_dates(line))
+                bare.update(_bare_dates(line, is_dated=bool(bare)))
         prose += sum(word.islower() for word in line.split()) >= PROSE_WORDS
         if prose > 3:
             break
@@ -142,8 +142,12 @@ def _dates_the_document(found: re.Match[str], *, is_dated: bool) -> bool:
     return bool(BEFORE_LABEL.fullmatch(before)) and found[0][0].isupper()
 
 
-def _bare_dates(line: str) -> list[str]:
-    """Alone on the line, after a place or an author, or between the bars of a byline."""
+def _bare_dates(line: str, *, is_dated: bool) -> list[str]:
+    """Alone on the line, after a place or an author, or between the bars of a byline.
+
+    A meeting that is named below the document's date is only one of its items.
+    """
     parts = [part.strip(" ()[]") for part in re.split("[|·•]", line)]
     found = [BARE.fullmatch(part) for part in parts if not LEADS_TO_EVENT.match(part.split(",")[0])]
-    return [match["date"] for match in (*found, PROCEEDINGS.fullmatch(line)) if match]
+    meeting = None if is_dated else PROCEEDINGS.fullmatch(line)
+    return [match["date"] for match in (*found, meeting) if match]

@@ -10,6 +10,7 @@ from engine.ingest.markup.box_tables import form_items, has_boxes, is_register, 
 from engine.ingest.markup.flow import FlowTable, Item, Paragraph, paragraphs_in
 from engine.ingest.markup.grids import grid_of, is_layout, located, row_items
 from engine.ingest.markup.tick_boxes import has_radio_buttons, with_options, with_plain_boxes
+from engine.ingest.markup.typed_choices import with_typed_choices
 from engine.ingest.markup.typed_lists import with_typed_lists
 from engine.ingest.tables.blocks import grid_blocks
 from engine.language.layout_words import TABLE_CAPTION, TABLE_NOTE, can_end_paragraph
@@ -68,7 +69,7 @@ def _is_note(item: Item) -> bool:
 def _marked(items: Sequence[Item], rings: bool) -> list[Item]:
     """The same items, with their tick boxes written one way."""
     marked = list[Item]()
-    for item in items:
+    for item in with_typed_choices(items):
         if isinstance(item, FlowTable):
             for row in item.rows:
                 for cell in row:

@@ -21,7 +21,8 @@ PIXELS = {"em": 16, "rem": 16, "pt": 4 / 3, "in": 96, "cm": 38, "%": 10, "vw": 1
 PROPERTY = re.compile(
     r"display|visibility|opacity|position|left|top|clip(?:-path)?|(?:max-)?height|overflow"
     r"|text-(?:decoration(?:-line)?|indent)|vertical-align|font-(?:weight|family|size)|white-space"
-    r"|transition|animation(?:-name)?|transform|mso-hide"
+    r"|transition|animation(?:-name)?|transform|mso-hide|color|background(?:-color|-image)?"
+    r"|text-shadow|-webkit-text-stroke|mix-blend-mode"
 )
 LENGTH = re.compile(r"(-?\d*\.?\d+)([a-z%]*)")
 WIDTH_LIMIT = re.compile(r"\((min|max)-width: ?([^)]+)\)")
@@ -109,7 +110,7 @@ def _inline(style: str) -> list[Declaration]:
 def _declarations(content: Any) -> list[Declaration]:
     return [
         (
-            each.lower_name.removesuffix("-line"),
+            each.lower_name.removesuffix("-line").removesuffix("-color"),
             tinycss2.serialize(each.value).strip().lower(),
             each.important,
         )

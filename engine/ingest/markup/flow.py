@@ -19,6 +19,7 @@ from engine.language.layout_words import (
 from engine.language.page_parts import STORY_AGE
 
 LONGEST_RAISED, LONGEST_OUTLINED = 16, 160
+WHITE, BLACK, BLACK_BAR = "FFFFFF", "000000", "███"
 ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 # With these goes a character that is struck through by a combining stroke.
 UNPRINTED = re.compile(".[\u0335\u0336]|[\x01-\x08\x0e-\x1b\u00ad\u200b\u2060\ufeff]")
@@ -26,7 +27,10 @@ RULE = re.compile(r"[-_=*~. ]{4,}")
 
 
 class Look(NamedTuple):
-    """How a run of text is set. A style can switch each of these without the others."""
+    """How a run of text is set. A style can switch each of these without the others.
+
+    `ink` is its colour and `paper` that behind it, as RRGGBB, where they are known.
+    """
 
     is_struck: bool = False
     is_double_struck: bool = False
@@ -36,11 +40,14 @@ class Look(NamedTuple):
     is_bold: bool = False
     is_link: bool = False
     font: str = ""
+    ink: str = ""
+    paper: str = ""
 
     @property
     def is_void(self) -> bool:
         """Whether text with this look asserts nothing."""
-        return self.is_struck or self.is_double_struck or self.is_deleted or self.is_hidden
+        is_unseen = self.is_hidden or (self.ink == self.paper and self.ink not in ("", BLACK))
+        return self.is_struck or self.is_double_struck or self.is_deleted or is_unseen
 
 
 PLAIN = Look()
@@ -96,6 +103,8 @@ class Flow:
 
     def add(self, text: str, look: Look = PLAIN) -> None:
         """Adds a run to the open paragraph. A line feed in it breaks the line."""
+        if look.ink == look.paper == BLACK:
+            text = re.sub(r"\S(?:.*\S)?", BLACK_BAR, text)
         if text and not look.is_void:
             self._runs.append((shown(text, look.font), look))
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from engine.ingest.markup.colours import coloured, holds_its_colours
 from engine.ingest.markup.css import Style, is_unseen, pixels, styles_of
-from engine.ingest.markup.flow import PLAIN, Look
+from engine.ingest.markup.flow import PLAIN, WHITE, Look
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -92,17 +93,23 @@ def parse_html(markup: str) -> "LexborHTMLParser":
 def visible_tree(page: "LexborHTMLParser", without: str = "") -> Element:
     """The page's body, less what is hidden and what the CSS selector `without` names."""
     styles, body = styles_of(page), Element("body", is_block=True)
+    is_whole = holds_its_colours(page)
+    body.look = PLAIN._replace(paper=WHITE if is_whole else "")
+    for outer in page.css("html, body"):
+        own = styles.get(outer.mem_id, {})
+        body.look = coloured(body.look, "body", _attributes(outer), own)
     unwanted = {node.mem_id for node in page.css(without)} if without else set()
     waiting = [(page.body, body)] if page.body else []
     while waiting:
         node, element = waiting.pop()
         nodes = list(node.iter(include_text=True))
+        around = element.look if is_whole else element.look._replace(ink="", paper="")
         unseen = {n.mem_id for n in nodes if n.mem_id in styles and is_unseen(styles[n.mem_id])}
         for child in nodes:
             if child.is_text_node:
                 element.children.append(child.text_content or "")
             elif child.is_element_node and child.tag not in NEVER_SHOWN:
-                inner = _element(child, element, styles.get(child.mem_id, {}))
+                inner = _element(child, element, around, styles.get(child.mem_id, {}))
                 is_gone = child.mem_id in unseen or child.mem_id in unwanted
                 if inner.tag in ("input", "td", "th") and is_gone:
                     # A styled box hides its input behind its label, and a cell keeps its column.
@@ -123,8 +130,12 @@ def _is_ornament(node: "LexborNode", element: Element) -> bool:
     )
 
 
-def _element(node: "LexborNode", parent: Element, style: Style) -> Element:
-    attributes = {name: value or "" for name, value in node.attributes.items()}
+def _attributes(node: "LexborNode") -> dict[str, str]:
+    return {name: value or "" for name, value in node.attributes.items()}
+
+
+def _element(node: "LexborNode", parent: Element, around: Look, style: Style) -> Element:
+    attributes = _attributes(node)
     tag = ROLES.get(attributes.get("role", ""), node.tag or "")
     display, spacing = style.get("display", ""), style.get("white-space")
     is_block = tag in BLOCKS and not (display == "inline" and tag in ("div", "p"))
@@ -132,7 +143,7 @@ def _element(node: "LexborNode", parent: Element, style: Style) -> Element:
         tag,
         attributes,
         parent,
-        _look(tag, attributes, style, parent.look),
+        _look(tag, attributes, style, coloured(around, tag, attributes, style)),
         is_block or display in ("block", "list-item"),
         spacing.startswith(("pre", "break")) if spacing else parent.is_preformatted,
         "flex" in display or "grid" in display,

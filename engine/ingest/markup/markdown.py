@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from engine.ingest.markup.tick_boxes import BOX, with_plain_boxes
+from engine.ingest.markup.typed_choices import CHOICE
 from engine.language.layout_words import LINE_LABEL
 
 if TYPE_CHECKING:
@@ -38,7 +39,10 @@ def _line_end(_: Any, tokens: Sequence["Token"], place: int, *__: Any) -> str:
     is_short = len(above) < SHORT_LINE and not below[:1].islower()
     return (
         "<br>"
-        if is_short or LINE_LABEL.match(below) or BOX.search(with_plain_boxes(below))
+        if is_short
+        or LINE_LABEL.match(below)
+        or CHOICE.match(below)
+        or BOX.search(with_plain_boxes(below))
         else " "
     )
 

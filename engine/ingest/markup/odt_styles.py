@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
+from engine.ingest.markup.colours import CLEAR, colour
 from engine.ingest.markup.flow import Look
 from engine.ingest.markup.symbols import box, bullet_box
 from engine.ingest.markup.xml_parts import attribute, whole_number
@@ -63,8 +64,12 @@ class OdtStyles:
             name = chain[0].get("parent-style-name", "")
         settings, shown_name, level = dict[str, str](), name, 0
         for style in chain:
-            for properties in style.iterfind("text-properties"):
-                settings |= properties.attrib
+            for properties in style:
+                if properties.tag == "text-properties":
+                    settings |= properties.attrib
+                fill = properties.get("fill-color") if properties.get("fill") != "none" else ""
+                if (paper := properties.get("background-color", fill or "")) not in CLEAR:
+                    settings["paper"] = paper
             if style.get("name") not in self._made:
                 shown_name = style.get("name", "")
             level = whole_number(style.get("default-outline-level", str(level)))
@@ -74,6 +79,10 @@ class OdtStyles:
         changes: dict[str, Any] = {}
         if line := settings.get("text-line-through-style", settings.get("text-line-through-type")):
             changes["is_struck"] = line != "none"
+        if ink := settings.get("color"):
+            changes["ink"] = "" if settings.get("use-window-font-color") == "true" else colour(ink)
+        if paper := settings.get("paper"):
+            changes["paper"] = colour(paper)
         if display := settings.get("display"):
             changes["is_hidden"] = display == "none"
         if position := settings.get("text-position", "").partition(" ")[0].rstrip("%"):

@@ -15,7 +15,7 @@ from engine.language.fact_checks import (
     names_a_fact_check,
     rating_in,
 )
-from engine.language.page_parts import LAST_EDITED, SITE_NAME_SELECTOR
+from engine.language.page_parts import COPYRIGHT, LAST_EDITED, SITE_NAME_SELECTOR
 from engine.language.titles import is_title
 from engine.language.written_dates import last_update, published_date
 
@@ -52,7 +52,8 @@ def page_content(page: "LexborHTMLParser", blocks: Sequence[Block], url: str) ->
     titles = [" ".join(title.split()).strip(" -|") for title in titles]
     headline = next((block.text for block in blocks if block.level == 1), "").replace("\n", " ")
     sites = [meta[name] for name in SITE_NAMES if name in meta]
-    names = [*sites, *_names_shown(page), meta.get("article:section", "")]
+    title, site = _title_and_site(next(filter(is_title, titles), ""), headline, sites)
+    names = [*sites, site, *_names_shown(page), meta.get("article:section", "")]
     rating = rating_in(text_of(blocks)) or _rating_shown(page)
     is_fact_check = bool(
         rating
@@ -62,7 +63,6 @@ def page_content(page: "LexborHTMLParser", blocks: Sequence[Block], url: str) ->
         or names_a_fact_check(headline, names, url)
         or any(map(names_a_fact_check, titles))
     )
-    title, site = _title_and_site(next(filter(is_title, titles), ""), headline, sites)
     return Content(
         blocks,
         title or (headline if is_title(headline) else opening_title(blocks)),
@@ -93,8 +93,9 @@ def _metadata(page: "LexborHTMLParser") -> dict[str, str]:
 
 
 def _names_shown(page: "LexborHTMLParser") -> list[str]:
-    """What the logo or the masthead says first. A menu's link to fact-checks comes later."""
-    names = []
+    """The copyright's holder, and what the logo or the masthead says before any menu."""
+    footers = (node.text(separator="\n") for node in page.css("footer, #footer, .footer"))
+    names = [name.strip() for text in footers for name in COPYRIGHT.findall(text)]
     for node in page.css(SITE_NAME_SELECTOR)[:5]:
         picture = node.css_first("img[alt]")
         names.append(picture.attrs.sget("alt").removesuffix(" logo") if picture else "")

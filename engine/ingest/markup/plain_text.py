@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 from engine.ingest.markup.flow import RULE, FlowCell, FlowTable, Item, Paragraph
 from engine.ingest.markup.printed_pages import printed_lines
 from engine.ingest.markup.tick_boxes import BOX, with_plain_boxes
+from engine.ingest.markup.typed_choices import CHOICE
 from engine.language.layout_words import LINE_LABEL, LIST_MARK, UNFINISHED, can_end_paragraph
 
 UNREAD_COLUMNS = "it stands in columns that could not be read as a table"
@@ -149,7 +150,9 @@ def _paragraphs(lines: Sequence[str], wrapping: Wrapping) -> Iterator[Paragraph]
 def _gap(above: str, line: str, wrapping: Wrapping) -> str | None:
     """What stands between two lines of one paragraph, or None if a new one starts."""
     text, has_ended = line.lstrip(), can_end_paragraph(above)
-    is_full = wrapping.is_full(above, line) and not BOX.match(with_plain_boxes(text))
+    is_full = wrapping.is_full(above, line) and not (
+        CHOICE.match(text) or BOX.match(with_plain_boxes(text))
+    )
     joint = "" if JOINING_END.search(above[-3:]) else " "
     is_cut = is_full and not has_ended and not above.endswith((";", "; and", "; or"))
     if LIST_MARK.match(text) and not (is_cut and not BULLET.match(text)):

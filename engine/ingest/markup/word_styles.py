@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
-from engine.ingest.markup.flow import PLAIN, Look
+from engine.ingest.markup.colours import colour
+from engine.ingest.markup.flow import BLACK, PLAIN, Look
 from engine.ingest.markup.symbols import bullet_box
 from engine.ingest.markup.xml_parts import attribute, whole_number
 
@@ -35,6 +36,14 @@ def is_on(switch: Element | None) -> bool:
     return switch is not None and switch.get("val") not in ("0", "false", "off")
 
 
+def shade(shading: Element | None, behind: str) -> str:
+    """The colour behind shaded text. That of a pattern is not known."""
+    if shading is None:
+        return behind
+    is_plain = shading.get("val", "clear") in ("clear", "nil")
+    return colour(shading.get("fill", ""), behind) if is_plain else ""
+
+
 class WordStyles:
     """The styles and lists of one file."""
 
@@ -54,10 +63,13 @@ class WordStyles:
             for level in shapes.get(attribute(used, "abstractNumId"), used).iter("lvl")
         }
 
-    def paragraph(self, paragraph: Element) -> ParagraphStyle:
-        """The style of a paragraph, with what it sets for itself."""
+    def paragraph(self, paragraph: Element, paper: str) -> ParagraphStyle:
+        """The style of a paragraph, with what it sets for itself. `paper` is the colour behind."""
         chain = self._chain(attribute(paragraph, "pPr/pStyle") or self._usual)
-        look, settings = PLAIN, {"outlineLvl": str(BODY_LEVEL), "numId": "0", "ilvl": "0"}
+        for holder in (*chain, paragraph):
+            paper = shade(holder.find("pPr/shd"), paper)
+        look = PLAIN._replace(paper=paper)
+        settings = {"outlineLvl": str(BODY_LEVEL), "numId": "0", "ilvl": "0"}
         for style in chain:
             look = _changed(look, style.find("rPr"))
         for holder in (*chain, paragraph):
@@ -97,6 +109,13 @@ def _changed(look: Look, properties: Element | None) -> Look:
     for setting in properties if properties is not None else ():
         if setting.tag in SWITCHES:
             changes[SWITCHES[setting.tag]] = is_on(setting)
+        elif setting.tag == "color":
+            changes["ink"] = colour(setting.get("val", ""))
+        elif setting.tag == "shd":
+            changes.setdefault("paper", shade(setting, look.paper))
+        elif setting.tag == "highlight" and setting.get("val") != "none":
+            changes["paper"] = colour(setting.get("val", ""))
+            changes.setdefault("ink", look.ink or BLACK)
         elif setting.tag == "vertAlign":
             changes["is_raised"] = changes.get("is_raised") or setting.get("val") == "superscript"
         elif setting.tag == "position" and whole_number(setting.get("val")) >= RAISED_POSITION:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from engine.ingest.tables.headers import is_unit_row
-from engine.ingest.tables.rows import TidyRow
+from engine.ingest.tables.rows import TidyRow, is_checklist
 from engine.language.layout_words import ANSWER
-from engine.language.table_words import LABEL_HEADER, NOTE
+from engine.language.table_words import LABEL_HEADER, NOTE, QUANTITY_HEADER
 
 LONGEST_LABEL = 200
 
@@ -39,6 +39,9 @@ def body_end(rows: list[TidyRow], start: int, header: list[TidyRow], figures: se
                 and (has_gap or not row.has_figure)
             ):
                 break
+            is_titled = place > last + 1 and not header
+            if is_titled and (has_gap or label == rows[start].first.text):
+                break  # With no header, a title is all that names a table.
             is_set_off = has_gap or place > last + 1
             is_worded = len(figures) > 1 and all(row.cells[c].text[:1].isupper() for c in figures)
             is_set_off = is_set_off or _names_columns(rows, start, place, figures)
@@ -49,8 +52,9 @@ def body_end(rows: list[TidyRow], start: int, header: list[TidyRow], figures: se
         last, has_gap = place, False
     if last is None:
         return start
-    if header and sum(bool(ANSWER.fullmatch(text)) for text in header[-1].texts) > 1:
-        # Under "Yes" and "No", a statement that nobody answered is still a row.
+    has_choices = header and sum(bool(ANSWER.fullmatch(text)) for text in header[-1].texts) > 1
+    if has_choices or is_checklist(rows[start : last + 1]):
+        # In a form, a statement that nobody answered is still a row.
         unanswered = takewhile(lambda row: not (row.follows_gap or is_note(row)), rows[last + 1 :])
         return last + 1 + sum(1 for _ in takewhile(lambda row: row.is_lone, unanswered))
     return len(rows) if last + 2 == len(rows) and _is_bare_label(rows[-1], rows[last]) else last + 1
@@ -59,7 +63,7 @@ def body_end(rows: list[TidyRow], start: int, header: list[TidyRow], figures: se
 def _names_columns(rows: Sequence[TidyRow], start: int, place: int, figures: set[int]) -> bool:
     """Whether a row of words among figures is "Village, Dentists", and not "Corn, Closed".
 
-    It is if its label names a kind of thing, or if the first rows' labels come again below it.
+    It is if it names a kind of thing or a quantity, or if the first labels come again below it.
     """
     row, below = rows[place], rows[place + 1 : place + 3]
     is_worded = bool(figures) and all(row.kind(column) == "words" for column in figures)
@@ -67,8 +71,9 @@ def _names_columns(rows: Sequence[TidyRow], start: int, place: int, figures: set
         return False
     again = [other.first.text for other in below]
     is_repeated = again == [other.first.text for other in rows[start : start + 2]]
+    is_named = is_repeated or bool(QUANTITY_HEADER.fullmatch(row.texts[-1]))
     return bool(LABEL_HEADER.fullmatch(row.first.text)) or (
-        is_repeated and row.first.text not in again and len(row.filled) == 2
+        is_named and row.first.text not in again and len(row.filled) == 2
     )
 
 

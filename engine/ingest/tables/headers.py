@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from engine.ingest.tables.rows import SAMPLED_ROWS, TidyRow, figure_columns, kind_of
+from engine.ingest.tables.rows import SAMPLED_ROWS, TidyRow, figure_columns, is_checklist, kind_of
 from engine.language.answers import is_denial
 from engine.language.layout_words import ANSWER, YES_OR_NO
 from engine.language.measures import is_only_measure
-from engine.language.table_words import ABOUT_THE_FILE, ATTRIBUTE, NOTE
+from engine.language.table_words import ABOUT_THE_FILE, ATTRIBUTE, LABEL_HEADER, NOTE
 
 PREAMBLE_ROWS, DEEPEST_HEADER = 20, 8
 
@@ -18,6 +18,11 @@ def header_start(rows: Sequence[TidyRow], place: int) -> int:
     while start < len(rows) and (rows[start].is_lone or (place and _is_noted(rows[start]))):
         start += 1
     if start == len(rows):
+        return start
+    if rows[start].is_ticked:
+        # The sentences above a checklist's first tick are its rows, and not its titles.
+        while start > place and rows[start - 1].first.text.endswith("."):
+            start -= 1
         return start
     start += _count_details(rows[start : start + PREAMBLE_ROWS])
     corner = min(row.filled[0] for row in rows[start : start + PREAMBLE_ROWS] if not row.is_lone)
@@ -47,6 +52,8 @@ def header_depth(rows: Sequence[TidyRow]) -> int:
     """How many of a table's opening rows are its header. A list of labels and values has none."""
     wide = [row for row in rows if not row.is_lone]
     corner = min(row.filled[0] for row in wide)
+    if rows[0].first.text.endswith(".") and is_checklist(rows):
+        return 0
     if rows[0] is wide[0] and (len(wide) < 2 or _is_list(wide) or _is_data(wide, corner)):
         return 0
     depth = 1
@@ -153,10 +160,27 @@ def _is_data(rows: Sequence[TidyRow], corner: int) -> bool:
         return bool(dated) and all(
             row.kind(column) == top.kind(column) for row in rows for column in dated
         )
-    numbers = [int(text) for text in top.texts[1:] if text.isdecimal() and len(text) < 10]
+    return not (top.kind(corner) == "words" and _numbers_head_columns(top, rows[1:]))
+
+
+def _numbers_head_columns(top: TidyRow, below: Sequence[TidyRow]) -> bool:
+    """Whether its numbers rise evenly, or rise and are round or named where those below are not."""
+    if not (numbers := _rising_numbers(top)):
+        return False
     steps = {second - first for first, second in pairwise(numbers)}
-    is_run = len(numbers) == len(top.filled) - 1 and len(steps) == 1 and min(steps) > 0
-    return not (is_run and (len(numbers) > 2 or steps == {1}) and top.kind(corner) == "words")
+    if len(steps) == 1 and (len(numbers) > 2 or steps == {1}):
+        return True
+    if LABEL_HEADER.fullmatch(top.first.text):
+        return not any(LABEL_HEADER.fullmatch(row.first.text) for row in below)
+    are_round = len(numbers) > 2 and all(number % 5 == 0 for number in numbers[1:])
+    return are_round and not any(map(_rising_numbers, below))
+
+
+def _rising_numbers(row: TidyRow) -> list[int]:
+    """The cells after its label, if they are several whole numbers in rising order."""
+    numbers = [int(text) for text in row.texts[1:] if text.isdecimal() and len(text) < 10]
+    is_rising = all(first < second for first, second in pairwise(numbers))
+    return numbers if is_rising and len(numbers) == len(row.filled) - 1 > 1 else []
 
 
 def _are_answers(texts: Sequence[str]) -> bool:
@@ -168,7 +192,7 @@ def _are_answers(texts: Sequence[str]) -> bool:
 def _is_tier(above: Sequence[TidyRow], row: TidyRow, below: Sequence[TidyRow], corner: int) -> bool:
     """Whether a row belongs to the header above it."""
     body = [other for other in below if not other.is_lone]
-    if not body or row.filled == [corner]:
+    if not body or row.filled == [corner] or is_checklist([row, *below]):
         return False
     has_label = row.cells[corner].text not in ("", above[-1].cells[corner].text)
     if is_numbering(row) and (not has_label or row.kind(corner) == "figure"):

@@ -10,6 +10,7 @@ from typing import Literal
 from engine.domain.locations import Location
 from engine.domain.superscripts import RAISED, raised
 from engine.ingest.tables.grid import BLANK, GridCell, GridRow
+from engine.language.answers import CHOSEN
 from engine.language.table_words import PERIOD, PLACEHOLDER, UNIT_HEADER, YEAR, without_marks
 from engine.language.written_numbers import LONGEST_FIGURE, written_number
 
@@ -66,6 +67,11 @@ class TidyRow:
         return any(self.kind(column) == "figure" for column in self.filled if column)
 
     @property
+    def is_ticked(self) -> bool:
+        """Whether it is a label and a tick, as in a checklist."""
+        return len(self.filled) == 2 and any(map(CHOSEN.fullmatch, self.texts))
+
+    @property
     def is_marked_header(self) -> bool:
         """Whether the file calls all its cells headers."""
         return all(self.cells[column].is_header for column in self.filled)
@@ -108,6 +114,11 @@ def figure_columns(rows: Sequence[TidyRow]) -> set[int]:
         if "figure" in kinds and numbers >= kinds.count("words") + kinds.count("period"):
             found.add(column)
     return found
+
+
+def is_checklist(rows: Sequence[TidyRow]) -> bool:
+    """Whether ticks are all that the rows hold, so that a label alone is one that is not ticked."""
+    return any(row.is_ticked for row in rows) and all(r.is_ticked or r.is_lone for r in rows)
 
 
 def tidy_rows(rows: Sequence[GridRow]) -> list[TidyRow]:

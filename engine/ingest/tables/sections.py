@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from engine.ingest.tables.rows import SAMPLED_ROWS, TidyRow, figure_columns, kind_of
+from engine.ingest.tables.rows import SAMPLED_ROWS, TidyRow, figure_columns, is_checklist, kind_of
 from engine.ingest.tables.totals import Totals, adds_up, figures_of, find_totals
 from engine.language.table_words import BARE_TOTAL, WORDED_TOTAL
 
@@ -107,6 +107,7 @@ def _section_places(rows: Sequence[TidyRow]) -> set[int]:
     width = len(rows[0].cells)
     are_full = width > 2 and len(lone) > 1 and all(len(row.filled) in (1, width) for row in rows)
     are_all = ((is_first or are_full) and not is_a_list) or len(known) <= 0.75 * len(labels)
+    are_all = are_all and not is_checklist(rows)
     found = set()
     for place in lone:
         row, below = rows[place], rows[place + 1]

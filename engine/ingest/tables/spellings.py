@@ -25,17 +25,19 @@ MAJORITY = 5
 
 
 def decimal_marks(
-    columns: Sequence[Sequence[WrittenNumber]], *, may_be_continental: bool
+    columns: Sequence[Sequence[WrittenNumber]], *, may_be_continental: bool, holds_fractions: bool
 ) -> list[DecimalMark]:
     """Each column's decimal mark, by its own numbers, or else by those of the others.
 
-    `may_be_continental` says that the file has another sign of it, such as semicolons.
+    `may_be_continental` says that the file has another sign of it, such as semicolons. A file
+    that `holds_fractions` as numbers would have held "1,2" so too, were it one.
     """
     counts, are_lists = [], []
     for numbers in columns:
         commas = [number for number in numbers if not number.english]
-        is_list = not may_be_continental and len(commas) < 3 and all(map(_could_be_a_list, commas))
-        are_lists.append(is_list and len(commas) < max(2, len(numbers)))
+        is_list = not may_be_continental and all(map(_could_be_a_list, commas))
+        is_list = is_list and (holds_fractions or len(commas) < 3)
+        are_lists.append(is_list and (holds_fractions or len(commas) < max(2, len(numbers))))
         points = sum(not number.continental for number in numbers)
         counts.append((points, 0 if is_list else len(commas)))
     overall = _mark(sum(points for points, _ in counts), sum(commas for _, commas in counts))

@@ -85,7 +85,11 @@ def _readers(
         for place, (column, header) in enumerate(zip(columns, headers, strict=True))
     ]
     numbers = [[] if reader.role == "codes" else [*reader.numbers.values()] for reader in readers]
-    marks = decimal_marks(numbers, may_be_continental=around.may_be_continental)
+    held = (cell.value for column in columns for cell in column[:SAMPLED_ROWS])
+    has_fractions = any(isinstance(value, float) and value % 1 for value in held)
+    marks = decimal_marks(
+        numbers, may_be_continental=around.may_be_continental, holds_fractions=has_fractions
+    )
     has_asides = any(map(ASIDES_IN_BRACKETS.search, (*around.captions, *around.notes)))
     # "(1)" in place of a figure points to a note, unless the table has negatives in brackets.
     noted = {f"({note.split()[0].strip('().')})" for note in around.notes if note.strip()}

@@ -62,3 +62,19 @@ def test_each_row_is_kept_once_with_its_answer_and_its_place(answers):
         for row in block.table.rows
     )
     assert found == [(f"A{n}:B{n}", *row, row[1] == "Yes") for n, row in enumerate(rows, start=1)]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        f"Statement,Tick if true\n{FINED}.,\n{LICENSED}.,✓\nIt is insured.,✓",
+        f"Statement,Applies\n{LICENSED}.,X\nIt is insured.,X\n{FINED}.,",
+        f"{FINED}.,\n{LICENSED}.,✓",
+    ],
+)
+def test_a_checklists_row_without_a_tick_decides_nothing(rows):
+    document = read("a.csv", rows)
+    (kept,), (unticked,) = asserted(document), set_aside(document)
+    assert LICENSED in kept
+    assert FINED not in kept
+    assert FINED in unticked

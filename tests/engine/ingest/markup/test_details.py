@@ -30,7 +30,7 @@ TEXT = "<p>The dock sank.</p>"
         "To: All staff\nDate: 3 March 2025",
         "Hearing date: 9 May 2025\nBrussels, 3 March 2025",
         "QUARLE, March 3, 2025 (Port Wire) - Dues rose on 1 May 2024, the port said.",
-        "Agenda\nMarch 3, 2025\n1. The Anchor\nDate: 1/21/25",
+        "Agenda\nMarch 3, 2025\nLicence Hearing, March 1, 2025\n1. The Anchor\nDate: 1/21/25",
         "HEARING HELD MARCH 3, 2025",
         "CITY COUNCIL MEETING Monday, March 3, 2025",
     ],
@@ -208,3 +208,23 @@ def test_a_claim_with_our_verdict_in_any_words_is_a_fact_check():
 )
 def test_a_sites_name_may_say_that_it_checks_facts_in_other_words(site, kind):
     assert read("a.html", f'<div id="header">{site}</div><p>Ballots were burned.</p>').kind == kind
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        '+++\ntitle = "Dues"\ndate = 2025-03-03\n+++',
+        "---\ntitle: Dues\n\npubDate: 3 March 2025\n---",
+    ],
+)
+def test_front_matter_may_be_toml_or_say_published(front):
+    document = read("a.md", f"{front}\nThe dock sank.")
+    assert (document.title, document.date, document.text) == ("Dues", MARCH_3, "The dock sank.")
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["<title>Dock | RumourWatch</title>", "<footer>© 2025 Quarle Fact Check. Ask us.</footer>"],
+)
+def test_a_checkers_name_may_stand_only_in_the_title_or_the_copyright(name):
+    assert read("a.html", TEXT + name).kind == "fact_check"

@@ -244,3 +244,8 @@ def test_pictures_of_ticks_and_crosses_are_a_tables_answers():
         '<table><tr><th>Home<th>Alarm<th>Lift<tr><td>Oak<td><img alt="Cross"><td><img alt="Yes">'
     )
     assert page(table).text == "Home: Oak; Alarm: No; Lift: Yes"
+
+
+@pytest.mark.parametrize("name", ['aria-label="Reader discussion"', 'class="community-opinions"'])
+def test_comments_go_by_other_names(name):
+    assert asserted(page(f"<main>{STORY}<div {name}><p>The head stole.</p></div></main>")) == SEEN

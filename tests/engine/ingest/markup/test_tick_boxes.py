@@ -110,3 +110,16 @@ def test_boxes_that_a_page_draws(markup):
 def test_a_box_whose_state_was_not_saved_is_empty():
     box = r"{\field{\*\fldinst { FORMCHECKBOX }}{\fldrslt {}}}"
     assert set_aside(read("a.rtf", rtf(f"{box} She sails."))) == ["☐ She sails."]
+
+
+@pytest.mark.parametrize(("empty", "ticked"), [("○", "●"), ("___", "_X_"), ("❌", "✅")])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_choices_may_be_typed_one_to_a_line(empty, ticked, gap):
+    document = read("a.txt", f"{empty} The firm rents it.{gap}{ticked} The firm owns it.")
+    assert asserted(document) == ["☒ The firm owns it."]
+    assert set_aside(document) == ["☐ The firm rents it."]
+
+
+@pytest.mark.parametrize("text", ["● Buses\n○ Fares rose.\n● Trains", "● Buses:\n○ Fares rose."])
+def test_the_bullets_of_a_nested_list_are_no_choices(text):
+    assert not set_aside(read("a.txt", text))

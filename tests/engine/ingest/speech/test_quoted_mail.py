@@ -156,3 +156,20 @@ def test_a_thread_that_was_saved_as_text_keeps_its_authors():
         ("Ida Marsh", 12, False),
         ("Rob Cole", 8, True),
     ]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [f"On Monday, {SAM} wrote:", f"On 3 March, {SAM} wrote:", f"From: {SAM}\nSent: 3 March 2025"],
+)
+def test_a_short_header_is_enough_for_unmarked_lines(header):
+    assert said("a.eml", mail(f"{REPLY}\n\n{header}\n\n{QUOTED}")) == [
+        (HEDDA, REPLY),
+        (SAM, QUOTED),
+    ]
+
+
+@pytest.mark.parametrize(("lead", "author"), [("You", "Unknown author"), (SAM, SAM)])
+def test_words_cited_in_quotation_marks_are_not_the_senders(lead, author):
+    found = said("a.eml", mail(f'{lead} wrote:\n\n"{QUOTED}"\n\n{REPLY}'))
+    assert found == [(author, f'"{QUOTED}"'), (HEDDA, REPLY)]

@@ -105,3 +105,9 @@ def test_a_name_in_brackets_is_a_speaker_and_a_manner_is_none():
 def test_a_script_without_styles_is_read():
     script = "[Script Info]\n[Events]\nDialogue: 0,0:00:01.00,0:00:03.00,A,Ana,0,0,0,,We paid."
     assert said("a.ass", script) == [("Ana", "We paid.")]
+
+
+def test_a_speaker_whose_name_is_a_word_is_not_taken_for_the_last():
+    cues = "1\n00:00:01,000 --> 00:00:02,000\nQuill: It is shut.\n\n"
+    cues += "2\n00:00:03,000 --> 00:00:04,000\nStone: It is open.\n"
+    assert said("a.srt", cues) == [("Quill", "It is shut."), ("Stone", "It is open.")]

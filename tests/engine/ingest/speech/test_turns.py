@@ -209,3 +209,16 @@ def test_a_judgment_is_its_judges_and_a_notices_fields_are_nobodys():
     assert said("a.txt", f"MRS JUSTICE QUILL:\n\n{found}") == [("Mrs Justice Quill", found)]
     memo = said("a.md", "From: Dara Quill\nTo: All staff\n\nWe shut in May.")
     assert memo == [("", "From: Dara Quill To: All staff"), ("", "We shut in May.")]
+
+
+@pytest.mark.parametrize(
+    "labels", [("Mark Green", "Rose Hill"), ("HOST", "STONE"), ("QUILL", "BRANDT (Chair)")]
+)
+def test_two_plain_statements_can_be_a_transcript(labels):
+    found = turns(f"{labels[0]}: The dock will close.\n\n{labels[1]}: Dues will rise.")
+    assert [words for _, words in found] == ["The dock will close.", "Dues will rise."]
+    assert found[0][0].lower() == labels[0].lower()
+
+
+def test_one_titled_name_in_capitals_opens_a_speech():
+    assert turns("MAYOR QUILL: The dock will close.") == [("Mayor Quill", "The dock will close.")]

@@ -189,6 +189,9 @@ def test_any_grid_gives_tables_whose_rows_fit_their_headers(rows):
     [
         ("Village|Dentists\nDenby|3\nEston|4", "Village: Eston; Dentists: 4"),
         ("Hamlet|Dentists\nAlby|3\nCorn|4", "Hamlet: Corn; Dentists: 4"),
+        ("Pier|Height (m)\nDenby|3\nEston|4", "Pier: Eston; Height (m): 4"),
+        ("Pier|Boats\nDenby|3\nEston|4", "Pier: Eston; Boats: 4"),
+        ("Denby|No returns\nEston|4", "Town: Eston; Doctors: 4"),
         ("Denby|Closed\nEston|4", "Town: Eston; Doctors: 4"),
     ],
 )
@@ -227,3 +230,14 @@ def test_any_small_grid_is_read_to_its_end_and_loses_no_text(time_limit):
         read = str([(block.text, block.table and block.table.headers) for block in blocks])
         texts = [[cell.text for cell in row.cells] for row in rows]
         assert not [text for row in texts for text in row if text.rstrip(":") not in read], texts
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_tables_without_headers_each_have_their_own_title(gap):
+    found = tables(f"Doctors\nAlby|14\nCorn|9\n{gap}Nurses\nAlby|52\nCorn|31")
+    assert [each.caption for each in found] == ["Doctors", "Nurses"]
+
+
+@pytest.mark.parametrize("corner", ["Depot|10|20|50", "Town|7|20|48"])
+def test_a_header_may_be_numbers_that_rise_unevenly(corner):
+    assert table(f"{corner}\nAlby|4|7|1\nCorn|3|9|2").headers[2] == ("20",)

@@ -213,3 +213,16 @@ def test_time_grows_in_step_with_the_rows(rows):
         return time.process_time() - start
 
     assert seconds(2400) < 20 * max(seconds(300), 0.02)
+
+
+def test_rupees_may_end_in_a_stroke_or_count_in_lakhs_of_crores():
+    sheet = 'Scheme,Cost\nRoads,"Rs 8,40,000/-"\nRail,Rs 1.2 lakh crore'
+    assert quotes("a.csv", sheet) == [
+        "Scheme: Roads; Cost: ₹840,000",
+        "Scheme: Rail; Cost: ₹1,200 billion (1.2 lakh crore)",
+    ]
+
+
+def test_beside_typed_fractions_a_column_of_texts_with_commas_stays_as_it_is():
+    book = workbook(["Lake", "Depth", "Buoys"], ["Alby", 2.375, "3,4"], ["Corn", 1.125, "7,8"])
+    assert quotes("a.xlsx", saved(book))[0] == "Lake: Alby; Depth: 2.375; Buoys: 3,4"
