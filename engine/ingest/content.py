@@ -62,10 +62,10 @@ class OcrContext(NamedTuple):
 NO_OCR = OcrContext()
 
 
-def from_properties(blocks: Sequence[Block], title: str, created: str, author: str) -> Content:
+def from_properties(blocks: Sequence[Block], title: str, author: str) -> Content:
     """The content of a PDF or an office file, with those of its properties that can be trusted.
 
-    `created` is never its date: that tells when a file or its template was made, or was exported.
+    Its creation date is not among them: that tells when a template was made, or a file exported.
     """
     title = title if is_title(title) else opening_title(blocks)
     is_fact_check = names_a_fact_check(title)

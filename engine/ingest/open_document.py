@@ -48,7 +48,7 @@ def read_odt(file: File, _: OcrContext) -> Content:
         reader.on_white = set(body)
     blocks = blocks_of([*reader.items(body), *reader.notes.items])
     author = about.findtext("meta/initial-creator") or about.findtext("meta/creator", "")
-    return from_properties(blocks, about.findtext("meta/title", ""), "", author)
+    return from_properties(blocks, about.findtext("meta/title", ""), author)
 
 
 def _is_plain_page(styles: Element, body: Element) -> bool:

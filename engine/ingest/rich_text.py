@@ -17,4 +17,4 @@ def read_rtf(file: File, _: OcrContext) -> Content:
     reader = RtfReader(data)
     title, author = reader.noted["title", 0], reader.noted["author", 0]
     unread = [f"{file.name} is cut short, so its end is missing."] if reader.is_cut else []
-    return replace(from_properties(blocks_of(reader.items), title, "", author), unread=unread)
+    return replace(from_properties(blocks_of(reader.items), title, author), unread=unread)

@@ -46,7 +46,7 @@ def read_slides(file: File, _: OcrContext) -> Content:
     title, author = package.title_and_author()
     where = f"{'slides' if len(charts) > 1 else 'slide'} {', '.join(charts)}"
     unread = [f"The charts on {where} of {file.name} were not read."] if charts else []
-    return replace(from_properties(blocks, title, "", author), unread=unread)
+    return replace(from_properties(blocks, title, author), unread=unread)
 
 
 def _is_on(shape: Element, size: list[int]) -> bool:

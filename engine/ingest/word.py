@@ -30,7 +30,7 @@ def read_word(file: File, _: OcrContext) -> Content:
     title, author = package.title_and_author()
     problem = f"{file.name} has another file embedded in its text, which was not read."
     unread = [problem] if reader.has_unread_part else []
-    return replace(from_properties(blocks, title, "", author), unread=unread)
+    return replace(from_properties(blocks, title, author), unread=unread)
 
 
 class _Reader:

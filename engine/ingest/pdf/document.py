@@ -54,7 +54,7 @@ def read_pdf(file: File, ocr_context: OcrContext) -> Content:
     title = about.get("Title", "")
     if heading and not is_title(title) and not is_section_name(heading.opening):
         title = writer.paragraph(heading).text
-    content = from_properties(blocks, title, "", about.get("Author", ""))
+    content = from_properties(blocks, title, about.get("Author", ""))
     return replace(content, unread=list(_problems(blocks, reader, file.name)))
 
 

@@ -98,13 +98,13 @@ def test_an_unclear_date_is_refused(written):
 )
 def test_a_junk_title_gives_way_to_the_opening_heading(junk):
     blocks = [Block("Port dues", kind="heading", level=1), Block("They rose.")]
-    assert from_properties(blocks, junk, "", "").title == "Port dues"
-    assert from_properties(blocks[1:], junk, "", "").title == ""
+    assert from_properties(blocks, junk, "").title == "Port dues"
+    assert from_properties(blocks[1:], junk, "").title == ""
 
 
 @pytest.mark.parametrize("title", ["Budget 2025", "COVID-19", "Home Office accounts", "Dues"])
-def test_a_real_title_stays_and_a_creation_date_is_no_date(title):
-    content = from_properties([Block("They rose.")], title, "2024-03-14", "Microsoft Office User")
+def test_a_real_title_stays_and_a_programs_name_is_no_author(title):
+    content = from_properties([Block("They rose.")], title, "Microsoft Office User")
     assert (content.title, content.date, content.publisher) == (title, None, "")
 
 
