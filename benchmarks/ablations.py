@@ -67,7 +67,8 @@ def search_variants(checker: Checker) -> dict[str, Checker]:
         "no second search": variants.NoSecondSearch(**vars(retriever)),
     }
     checkers = {name: replace(checker, retriever=variant) for name, variant in retrievers.items()}
-    thorough = TextVerifier(encoder, settled=2), FigureVerifier()
+    (text,) = (verifier for verifier in checker.verifiers if isinstance(verifier, TextVerifier))
+    thorough = replace(text, settled=2), FigureVerifier()
     return checkers | {"no stopping early": replace(checker, verifiers=thorough)}
 
 

@@ -13,7 +13,7 @@ from engine.domain.progress import Report, silent
 from engine.domain.protocols import Embedder, Encoder, Writer
 from engine.domain.settings import Settings
 from engine.models import hub
-from engine.models.cache import ConvertedModelCache, features_of, fingerprint
+from engine.models.cache import ConvertedModelCache, features_of, fingerprint, verifier_adapter
 from engine.pictures.analyzer import PictureAnalyzer
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ class Models:
         self._loading = threading.RLock()
         self._embedder: Embedder | None = None
         self._adapted: tuple[str, Writer, Encoder] | None = None
+        self._verifier: tuple[str, Encoder] | None = None
         self._checker: Checker | None = None
 
     def embedder(self) -> Embedder:
@@ -47,16 +48,30 @@ class Models:
         return fingerprint([self._fetch(hub.EMBEDDER)])
 
     def adapted(self, weights: Path) -> tuple[Writer, Encoder]:
-        """The decomposer's and the text verifier's models, with the adapters in a folder."""
+        """The decomposer's model and the first-pass one, with the adapters in a folder."""
         from engine.models.encoder import DebertaEncoder
 
         adapters = fingerprint([weights / "decomposer", weights / "encoder"])
         with self._loading:
             if not (self._adapted and self._adapted[0] == adapters):
                 writer, base = self._load_writer(weights), self._fetch(hub.ENCODER)
-                encoder = DebertaEncoder(base, _adapter(weights / "encoder"), self._cache)
+                encoder = DebertaEncoder(
+                    "reading model", base, _adapter(weights / "encoder"), self._cache
+                )
                 self._adapted = adapters, writer, encoder
             return self._adapted[1:]
+
+    def verifier(self, weights: Path) -> Encoder:
+        """The large NLI model. Weights that have no adapter for it get the one that ships."""
+        from engine.models.encoder import DebertaEncoder
+
+        adapter = _adapter(verifier_adapter(weights))
+        with self._loading:
+            if not (self._verifier and self._verifier[0] == fingerprint([adapter])):
+                base = self._fetch(hub.VERIFIER)
+                model = DebertaEncoder("large reading model", base, adapter, self._cache)
+                self._verifier = fingerprint([adapter]), model
+            return self._verifier[1]
 
     def checker(self, weights: Path, version: str) -> "Checker":
         """The checker for a folder of weights. Versions that share adapters share their models."""
@@ -78,7 +93,7 @@ class Models:
         photo_reader = load_network(PhotoReader(), weights, "photos")
         retriever = Retriever(self.embedder(), self.analyzer)
         writer, encoder = self.adapted(weights)
-        verifiers = build_verifiers(encoder, self.analyzer, photo_reader)
+        verifiers = build_verifiers(encoder, self.verifier(weights), self.analyzer, photo_reader)
         steps = Decomposer(writer, encoder), retriever, verifiers, reasoner
         return Checker(self.analyzer, *steps, version, features_of(weights))
 

@@ -124,7 +124,7 @@ class StandInModels(Models):
             self.analyzer,
             Decomposer(SilentWriter(), WordEncoder()),
             Retriever(WordEmbedder(), self.analyzer),
-            (TextVerifier(WordEncoder()), FigureVerifier()),
+            (TextVerifier(WordEncoder(), WordEncoder()), FigureVerifier()),
             CountingReasoner(),
             version,
         )

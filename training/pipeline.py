@@ -17,7 +17,7 @@ from engine.domain.progress import Report
 from engine.domain.settings import SHIPPED_WEIGHTS, Settings
 from engine.loading import Models
 from engine.models import hub
-from engine.models.cache import fingerprint
+from engine.models.cache import fingerprint, verifier_adapter
 from engine.models.photo_reader import PhotoReader
 from engine.models.weights import save_network
 from engine.reason.ensemble import REASONERS, ReasonerEnsemble, save_ensemble
@@ -28,14 +28,18 @@ from training.data.decomposition import prompts_and_answers
 from training.data.examples import Example
 from training.data.graphs import Task, labelled_graph, read_cases
 from training.data.mix import build_mix, training_files
+from training.data.natural_pairs import verifier_pairs
+from training.data.pairs import first_pass_pairs, thinned
 from training.data.searched import SEARCHED, open_corpus, searched_examples
 from training.data.weighting import Labelled
 from training.decomposer import train_decomposer
-from training.encoder import passes, train_encoder
+from training.encoder import Pass, train_encoder
 from training.photos import photo_examples, with_older_copies, with_photos
 from training.reasoners import save_replay_sets, train_ensemble, train_reasoners
 from training.variants import reading_only
 from training.worthiness import labelled_sentences, train_worthiness
+
+ADAPTERS = ("decomposer", "encoder", "verifier")
 
 
 def data_folders(paths: Sequence[Path], leave_out: Collection[str] = ()) -> list[Path]:
@@ -59,6 +63,7 @@ def cached_checker(models: Models, work: Path) -> Checker:
         CachedWriter(writer, memo("writer", adapter or weights / "decomposer")),
         CachedEmbedder(models.embedder(), Memo(work / "embedder.sqlite")),
         CachedEncoder(encoder, memo("encoder", weights / "encoder")),
+        CachedEncoder(models.verifier(weights), memo("verifier", verifier_adapter(weights))),
         models.analyzer,
     )
 
@@ -117,15 +122,26 @@ class Run:
         save_adapter(model, self.settings.weights / "decomposer", name)
 
     def encoder(self) -> None:
-        """Trains and saves the pair encoder's adapter."""
+        """Trains and saves the first-pass model's adapter, on two draws of the mix."""
         base = hub.fetch(hub.ENCODER, self.settings.models, self.report)
         first, second = (
             [example for example in mix if example.fold == "encoder"]
             for mix in (self.mix, build_mix(self.folders, self.seed + 1, self.share))
         )
-        plan = passes(first, second, self.seed)
+        chooser = random.Random(self.seed)
+        plan = [
+            Pass("encoder", first_pass_pairs(first, chooser), 3e-4),
+            Pass("encoder again", first_pass_pairs(thinned(second, chooser), chooser), 2e-4),
+        ]
         model = train_encoder(base, plan, self.checkpoints, self.report, self.seed)
         save_adapter(model, self.settings.weights / "encoder", hub.ENCODER.name)
+
+    def verifier(self) -> None:
+        """Trains and saves the text verifier's adapter."""
+        base = hub.fetch(hub.VERIFIER, self.settings.models, self.report)
+        plan = [Pass("verifier", verifier_pairs(self.mix, self.seed, self.share), 4e-4)]
+        model = train_encoder(base, plan, self.checkpoints, self.report, self.seed)
+        save_adapter(model, self.settings.weights / "verifier", hub.VERIFIER.name)
 
     def worthiness(self) -> None:
         """Trains and saves the classifier of checkable sentences, if a set labels any."""
@@ -153,7 +169,7 @@ class Run:
     @property
     def reasoner_checkpoints(self) -> Path:
         """The folder of the reasoners' checkpoints, which hold only for the present adapters."""
-        adapters = fingerprint([self.settings.weights / name for name in ("decomposer", "encoder")])
+        adapters = fingerprint([self.settings.weights / name for name in ADAPTERS])
         (folder := self.checkpoints / adapters).mkdir(exist_ok=True)
         return folder
 

@@ -117,9 +117,13 @@ class NoReasoner:
 
 
 def reading_only(
-    writer: Writer, embedder: Embedder, encoder: Encoder, analyzer: PictureAnalyzer
+    writer: Writer,
+    embedder: Embedder,
+    encoder: Encoder,
+    verifier: Encoder,
+    analyzer: PictureAnalyzer,
 ) -> Checker:
     """The check up to its readings, on these models."""
-    verifiers = build_verifiers(encoder, analyzer, PhotoReader().undecided())
+    verifiers = build_verifiers(encoder, verifier, analyzer, PhotoReader().undecided())
     decomposer, retriever = NoQuestions(writer, encoder), Retriever(embedder, analyzer)
     return Checker(analyzer, decomposer, retriever, verifiers, NoReasoner())

@@ -8,6 +8,7 @@ from engine.domain.readings import Case, Decision
 from engine.domain.result import Evidence, JudgedPart
 from engine.domain.verdicts import Stance, Verdict
 from engine.explain.pictures import picture_notes
+from engine.explain.speech import speech_notes
 from engine.language.dates import RELATIVE
 from engine.language.quotes import unfound_quotations
 
@@ -43,8 +44,9 @@ def write_notes(
         yield f"A passage of “{unused.title}” may bear on this. {reason}"
     if any(quote.trust is Trust.UNRELIABLE for quote in evidence):
         yield "A source marked as unreliable speaks to this. It is shown, and was not counted."
+    yield from speech_notes(case, decision)
     if decision.verdict is Verdict.NOT_ENOUGH_EVIDENCE and decision.veto != "question":
-        if not (evidence or found.foreign or found.passed_over or claim.pictures):
+        if not (case.readings or evidence or found.foreign or found.passed_over or claim.pictures):
             empty = "The library has no documents" if claim.searches_library else "There is no text"
             yield f"{empty} to check this against."
         if decision.leans:

@@ -38,7 +38,11 @@ def write_trail(
     replaced = {case.nodes[node][0] for node in decision.replaced if len(case.nodes[node]) == 1}
     quotes = [_quotes(case, ruling, replaced) for ruling in decision.rulings]
     backings = _on_the_claim(case, decision, quotes)
-    aside = _set_aside(case, evidence.pictures)
+    aside = {
+        passage: side
+        for passage, side in _set_aside(case, evidence.pictures).items()
+        if passage not in backings
+    }
     copies = {ranked.passage: ranked.copies for ranked in chain(*evidence.kept)}
     shown = [
         _quoted(claim, f"e{number}", passage, backing).model_copy(
@@ -121,7 +125,7 @@ def _on_the_claim(
 
 
 def _set_aside(case: Case, pictures: Sequence[ExaminedPicture]) -> dict[Passage, Backing]:
-    """Shown and not counted: what unreliable sources say, and metadata, which anyone can edit."""
+    """Shown and not counted: unreliable sources, a speaker's say-so, and a picture's metadata."""
     shown = {
         reading.passages[0]: Backing(reading.stance, 0.0)
         for reading in case.readings

@@ -136,4 +136,5 @@ def pasted_document(title: str, text: str) -> Document:
     if not (text := clean_text(text).strip()):
         raise FactdeskError("There is nothing to add: choose a file or paste some text.")
     title = clean_text(title).strip()
-    return Document.plain(text, id=file_id("pasted", (title + text).encode()), title=title)
+    doc_id = file_id("pasted", (title + text).encode())
+    return with_turns(Document.plain(text, id=doc_id, title=title))

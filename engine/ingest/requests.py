@@ -13,6 +13,7 @@ from engine.ingest.content import NO_OCR, OcrContext
 from engine.ingest.documents import read_file, require_picture
 from engine.ingest.fields import by_name, text_field
 from engine.ingest.files import File, files_in
+from engine.ingest.turns import with_turns
 from engine.language.written_dates import parse_date
 
 
@@ -96,7 +97,7 @@ def given_evidence(number: int, item: object) -> Document:
     fields = by_name(item) if isinstance(item, dict) else {"text": item}
     if "text" not in fields:
         raise FactdeskError(f'Evidence item {number} has no "text" field.')
-    return Document.plain(
+    pasted = Document.plain(
         text_field(fields, "text"),
         id=f"given-{number}",
         title=text_field(fields, "title"),
@@ -104,3 +105,4 @@ def given_evidence(number: int, item: object) -> Document:
         url=text_field(fields, "url"),
         date=parse_date(text_field(fields, "date")),
     )
+    return with_turns(pasted)

@@ -9,6 +9,7 @@ from engine.domain.claims import Claim
 from engine.domain.documents import Passage
 from engine.domain.raised_marks import without_footnote_marks
 from engine.domain.text import Annotation, rendered
+from engine.language.casing import in_ordinary_case
 from engine.language.dates import relative_dates
 from engine.language.directions import without_directions
 from engine.language.foreign import english_part
@@ -43,8 +44,8 @@ def premise_of(passage: Passage, statement: str) -> str:
 
 
 def readable(text: str, statement: str) -> str:
-    """The text less its footnote marks, and less what is not in English."""
-    return without_footnote_marks(english_part(text, statement))
+    """The text in ordinary case, less its footnote marks and what is not in English."""
+    return in_ordinary_case(without_footnote_marks(english_part(text, statement)), statement)
 
 
 def _first_person(text: str, speaker: str) -> Iterator[Annotation]:

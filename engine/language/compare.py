@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from engine.language.dates import MONTHS
+from engine.language.limits import judge_in_context
 from engine.language.quantities import find_values
 from engine.language.value import Value
 from engine.language.words import stems
@@ -113,7 +114,7 @@ def _figures(
         paired_found.add(other)
         if _is_literal(value, other):
             yield Comparison(other.end, other.text, "as claimed", True, is_literal=True)
-        elif (agrees := value.judge(other)) is not None:
+        elif (agrees := judge_in_context(statement, value, passage, other)) is not None:
             yield Comparison(other.end, other.text, _remark(agrees, value.text), agrees)
 
 

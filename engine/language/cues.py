@@ -16,9 +16,3 @@ FUTURE = re.compile(r"\b(?:will|going to|would|want|need|let)\b|'ll\b", re.I)
 HEDGED = re.compile(r"\b(?:may|might|could|can|suggests?|likely|possibl[ey])\b", re.I)
 OPEN_QUESTION = re.compile(r"(?:who|whom|whose|what|when|where|which|why|how)\b[^.!]*\?", re.I)
 AFTER_AN_ARTICLE = re.compile(r"\b(?:the|a|an) $", re.I)
-REPORTS_A_CHANGE = re.compile(
-    r"\b(?:now|no longer|any ?more|since|again|today|this week|has been|have been|has become"
-    r"|re-?(?:open|sum|instat|stor|vers|tract|vis)\w+|lifted|updated?|correct(?:ed|ion)"
-    r"|withdr[ae]wn?|overturned|replaced|ended|started|stopped)\b",
-    re.I,
-)

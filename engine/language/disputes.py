@@ -2,6 +2,7 @@
 
 import re
 
+from engine.language.hearsay import REPORTS
 from engine.language.words import stems
 
 DISPUTED = "a reply disputes it, so it shows only what its author wrote"
@@ -17,14 +18,8 @@ DENIAL = re.compile(
     r"|\b(?:never happened|did(?: not|n['’]t) happen)\b|\d,? not [£$€]?\d|^No[,.!](?! ?\d)",
     re.I | re.M,
 )
-REPORTS_WORDS = re.compile(
-    r"\b(?:sa(?:ys?|id)|wr(?:ites?|ote|itten)|t(?:ells?|old)|according to"
-    r"|(?:claim|ask|assert|suggest|report|warn|e-?mail|intend|threaten)(?:s|ed)?"
-    r"|(?:alleg|accus|stat|argu|propos)e[sd])\b",
-    re.I,
-)
 
 
 def reports_words_of(statement: str, author: str) -> bool:
     """Whether the statement is about what this author said, and not about whether it is so."""
-    return bool(stems(author) & stems(statement)) and REPORTS_WORDS.search(statement) is not None
+    return bool(stems(author) & stems(statement)) and REPORTS.search(statement) is not None

@@ -7,6 +7,7 @@ from itertools import pairwise
 from sentencex import segment
 
 from engine.domain.superscripts import RAISED
+from engine.language.words import coverage
 
 Span = tuple[int, int]
 
@@ -51,6 +52,12 @@ def sentence_spans(text: str, offset: int = 0) -> Iterator[Span]:
             _sentences(unwrapped, start, end, in_quotes=True) if is_long else [(start, end)]
         ):
             yield from ((offset + first, offset + last) for first, last in _pieces(text, *inner))
+
+
+def nearest_sentence(text: str, statement: str) -> str:
+    """The sentence of the text that has most of the statement's words."""
+    sentences = [text[start:end] for start, end in sentence_spans(text)]
+    return max(sentences, key=lambda sentence: coverage(statement, sentence), default="")
 
 
 def ends_sentence(text: str) -> bool:

@@ -18,6 +18,7 @@ FUNCTION_WORDS = frozenset(
     that the their them then there these they this those though to was we were what when where
     whereas which while who whom whose why will with yet you your""".split()  # noqa: SIM905
 )
+MANY_FIGURES = 12
 
 _stemmer = snowballstemmer.stemmer("english")
 _stemming = threading.Lock()  # The stemmer keeps the word in hand as its own state.
@@ -67,6 +68,13 @@ def names(text: str) -> list[str]:
     runs = [run.split() for run in NAME.findall(text)]
     found = [" ".join(run[run[0].lower() in FUNCTION_WORDS :]) for run in runs]
     return [name for name in found if name]
+
+
+def is_mostly_figures(text: str) -> bool:
+    """Whether the text has no word, or is a run of figures with few words among them."""
+    said = words(text)
+    figures = sum(word[0].isdigit() for word in said)
+    return figures == len(said) or figures > max(MANY_FIGURES, 2 * (len(said) - figures))
 
 
 def is_negated(text: str) -> bool:

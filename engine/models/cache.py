@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from engine.domain.progress import Report
+from engine.domain.settings import SHIPPED_WEIGHTS
 
 # Raise this when the way that models are converted changes.
 FORMAT = 3
@@ -31,7 +32,13 @@ def _weights_in(place: Path) -> list[Path]:
 
 def features_of(weights: Path) -> str:
     """Names the weights that a graph's features come from."""
-    return fingerprint([weights / name for name in FEATURE_WEIGHTS])
+    return fingerprint([verifier_adapter(weights), *(weights / name for name in FEATURE_WEIGHTS)])
+
+
+def verifier_adapter(weights: Path) -> Path:
+    """The large model's adapter. A version that 0.1.0 retrained has none of its own."""
+    own = weights / "verifier"
+    return own if own.is_dir() else SHIPPED_WEIGHTS / "verifier"
 
 
 @dataclass(frozen=True)

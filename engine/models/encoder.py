@@ -31,14 +31,16 @@ def build_network(base: Path, adapter: Path) -> torch.nn.Module:
 
 
 class DebertaEncoder:
-    """The text verifier's model."""
+    """An NLI model with its adapter. `name` is what messages call it."""
 
-    def __init__(self, base: Path, adapter: Path, model_cache: ConvertedModelCache) -> None:
+    def __init__(
+        self, name: str, base: Path, adapter: Path, model_cache: ConvertedModelCache
+    ) -> None:
         self._tokenizer = load_tokenizer(base)
         self._order = label_order(base)
         build = partial(build_network, base, adapter)
         example = self._tokenizer.encode(SAMPLE_TEXT, "Fares rose in 2024.").ids
-        self._run = load_runner("reading model", [base, adapter], build, model_cache, example)
+        self._run = load_runner(name, [base, adapter], build, model_cache, example)
 
     def read(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
         """Whether each premise bears out its statement."""

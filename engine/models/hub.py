@@ -30,6 +30,11 @@ EMBEDDER = Pretrained("intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a3
 ENCODER = Pretrained(
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb", 369
 )
+VERIFIER = Pretrained(
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+    "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+    870,
+)
 DECOMPOSER = Pretrained("google/flan-t5-small", "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab", 308)
 VIT = Pretrained(
     "timm/vit_base_patch32_clip_224.openai",

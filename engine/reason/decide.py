@@ -34,7 +34,22 @@ def decide(graph: Graph, opinion: Opinion) -> Decision:
         # The reasoner's belief in a verdict that the trail rules out goes to the one that stands.
         chances[verdict] += chances[likeliest] * 0.75
         chances[likeliest] *= 0.25
+    chances = _as_likeliest(verdict, chances)
     return Decision(verdict, chances, rule.rulings(verdict), leans, veto, rule.replaced, opinion)
+
+
+def _as_likeliest(verdict: Verdict, chances: dict[Verdict, float]) -> dict[Verdict, float]:
+    """Moves the least chance to the verdict that stands that leaves no other above it.
+
+    Evidence that points both ways and settles neither is not enough, which the reasoner's chance
+    for that verdict leaves out.
+    """
+    level, pooled = chances[verdict], [verdict]
+    for rival in sorted(chances, key=chances.__getitem__, reverse=True):
+        if chances[rival] > level:
+            pooled.append(rival)
+            level = sum(chances[member] for member in pooled) / len(pooled)
+    return chances | dict.fromkeys(pooled, level)
 
 
 class _Rule:

@@ -15,6 +15,7 @@ from engine.domain.protocols import Embedder, Library, OnlineSearch
 from engine.domain.readings import Reading
 from engine.domain.vectors import Matrix
 from engine.language.annotations import statement_of
+from engine.language.hearsay import may_settle
 from engine.language.pairs import read_together
 from engine.language.posts import searchable
 from engine.language.subjects import given_passages, is_about_another
@@ -71,7 +72,7 @@ class Retriever:
             statements=statements.result(),
             topic=whole.vector,
             kept=kept,
-            together=self._together(kept),
+            together=self._together(kept, statement),
             unreliable=searches[0].unreliable,
             pictures=pictures,
             foreign=sorted({title for search in searches for title in search.foreign}),
@@ -143,9 +144,10 @@ class Retriever:
             own.passed_over | others.passed_over,
         )
 
-    def _together(self, kept: Sequence[Sequence[RankedPassage]]) -> list[RankedPassage]:
+    def _together(self, kept: Sequence[Sequence[RankedPassage]], claim: str) -> list[RankedPassage]:
         """Each part's best passage and the whole claim's best few, if they fit one reading."""
         gap = self.parameters.greatest_given_gap
+        kept = [[ranked for ranked in part if may_settle(ranked.passage, claim)] for part in kept]
         given = [ranked for ranked in kept[0] if ranked.is_given and ranked.score_gap >= -gap]
         found = [ranked for ranked in kept[0] if not ranked.is_given]
         best = (

@@ -1,14 +1,20 @@
-"""The text verifier: an NLI model reads each statement beside its passages."""
+"""The text verifier: NLI models read each statement beside its passages.
+
+A small model makes a first pass over every pair. The large one then reads those that could decide.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from engine.domain.evidence import RankedPassage, RetrievedEvidence
-from engine.domain.protocols import Encoder
+from engine.domain.protocols import Encoder, Entailment
 from engine.domain.readings import Reading
+from engine.language.hearsay import may_settle
 from engine.language.pairs import make_pair
+from engine.language.premises import full_premise
 from engine.language.words import coverage, is_negated, name_stems, stems
+from engine.verify.say_so import without_disputed
 
 Group = tuple[int, Sequence[RankedPassage]]
 """A part, and the passages that are read as one beside it."""
@@ -18,13 +24,17 @@ READ_FIRST, RIVAL_GAP = 2, 0.03
 # A rival has this share of the claim's words, and of those that the settling passage has. It cannot
 # have them all, since it disagrees.
 RIVAL_WORDS, RIVAL_SHARE = 0.5, 0.6
+# The large model reads the claim's best passages, each part's best, and any on which the first pass
+# leans this far. Its logits then have this share of the reading's.
+BEST_VERIFIED, LEANING, VERIFIER_SHARE = 3, 0.4, 0.7
 
 
 @dataclass(frozen=True)
 class TextVerifier:
     """Reads text, and stops early once a reading's chance reaches `settled`."""
 
-    encoder: Encoder
+    first_pass: Encoder
+    verifier: Encoder
     settled: float = 0.85
 
     def read(self, evidence: RetrievedEvidence, earlier: Sequence[Reading]) -> list[Reading]:
@@ -45,7 +55,9 @@ class TextVerifier:
             readings = self._read(evidence, first)
             readings += self._read(evidence, self._still_open(evidence, readings, waiting))
         unreliable = self._read(evidence, [(0, [ranked]) for ranked in evidence.unreliable])
-        return readings + [replace(reading, counted=False) for reading in unreliable]
+        return without_disputed(readings, evidence.statements[0]) + [
+            replace(reading, counted=False) for reading in unreliable
+        ]
 
     def _still_open(
         self, evidence: RetrievedEvidence, readings: Sequence[Reading], waiting: list[Group]
@@ -54,7 +66,7 @@ class TextVerifier:
         covered = [
             coverage(claim, reading.passages[0].headed_text)
             for reading in readings
-            if reading.part == 0 and reading.decides >= self.settled
+            if reading.part == 0 and reading.counted and reading.decides >= self.settled
         ]
         if not covered:
             return waiting
@@ -71,22 +83,39 @@ class TextVerifier:
     def _read(self, evidence: RetrievedEvidence, groups: Sequence[Group]) -> list[Reading]:
         if not groups:
             return []
-        pairs = [
-            make_pair(evidence.statements[part], [ranked.passage for ranked in group])
+        claim = evidence.statements[0]
+        asked = [
+            (evidence.statements[part], tuple(ranked.passage for ranked in group))
             for part, group in groups
         ]
-        read = self.encoder.read([(pair.premise, pair.statement) for pair in pairs])
+        pairs = [make_pair(*pair) for pair in asked]
+        read = self.first_pass.read([(pair.premise, pair.statement) for pair in pairs])
+        chosen = [n for n, group in enumerate(groups) if _could_decide(evidence, group, read[n])]
+        again = [(full_premise(*asked[n]), pairs[n].statement) for n in chosen]
+        for n, verified in zip(chosen, self.verifier.read(again) if again else (), strict=True):
+            logits = VERIFIER_SHARE * verified.logits + (1 - VERIFIER_SHARE) * read[n].logits
+            read[n] = read[n]._replace(logits=logits)
         return [
             Reading(
                 kind="text",
                 part=part,
-                passages=tuple(ranked.passage for ranked in group),
+                passages=passages,
                 chances=entailment.chances,
-                features=_features(evidence.statements[part], group, len(evidence.kept[part])),
+                features=_features(statement, group, len(evidence.kept[part])),
                 token=entailment.token,
+                counted=all(may_settle(passage, claim) for passage in passages),
             )
-            for (part, group), entailment in zip(groups, read, strict=True)
+            for (part, group), (statement, passages), entailment in zip(
+                groups, asked, read, strict=True
+            )
         ]
+
+
+def _could_decide(evidence: RetrievedEvidence, group: Group, first_pass: Entailment) -> bool:
+    part, (ranked, *others) = group
+    is_read_together = ranked.is_given and ranked in evidence.together
+    best = [] if is_read_together else evidence.kept[part][: 1 if part else BEST_VERIFIED]
+    return bool(others) or ranked in best or first_pass.chances[:2].max() >= LEANING
 
 
 class TextFeatures(NamedTuple):

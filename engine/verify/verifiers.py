@@ -14,13 +14,13 @@ from engine.verify.text import TextVerifier
 
 
 def build_verifiers(
-    encoder: Encoder, analyzer: PictureAnalyzer, photo_reader: PhotoReader
+    encoder: Encoder, verifier: Encoder, analyzer: PictureAnalyzer, photo_reader: PhotoReader
 ) -> tuple[Verifier, ...]:
     """Every verifier. A new one needs its file, and a line here."""
     return (
         OlderCopyVerifier(),
         PhotoVerifier(analyzer, encoder, photo_reader),
-        TextVerifier(encoder),
+        TextVerifier(encoder, verifier),
         FigureVerifier(),
     )
 

@@ -13,7 +13,7 @@ DEBATE = """HOST: What will you do about the pier?
 MIA VOSS: I will sell the pier.
 
 JAN SMIT: I will cut the harbour dues."""
-MAIL = """From: Mia Voss <mia@port.example>
+MAIL = """From: Mia Voss <mia@quarle-dock.example>
 Date: 4 Mar 2025 10:00 +0000
 
 The Quarle dock has two cranes.

@@ -10,6 +10,7 @@ from engine.domain.claims import Claim
 from engine.domain.verdicts import Verdict
 from engine.ingest.files import read_json_lines
 from engine.ingest.requests import build_claim, request_from_row
+from engine.language.words import words
 
 Fold = Literal["encoder", "reasoner", "tuning"]
 
@@ -52,7 +53,8 @@ def read_rows(path: Path) -> list[dict[str, Any]]:
 
 def read_examples(path: Path) -> list[Example]:
     """The labelled claims of a JSONL file. Their source is its folder's name."""
-    return [_example(path.parent.name, row) for row in read_rows(path) if row.get("label")]
+    rows = (row for row in read_rows(path) if row.get("label") and words(row.get("claim", "")))
+    return [_example(path.parent.name, row) for row in rows]
 
 
 def _example(source: str, row: dict[str, Any]) -> Example:

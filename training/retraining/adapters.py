@@ -1,5 +1,6 @@
 """The longer retraining: the LoRA adapters learn from the flags too."""
 
+import random
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from engine.models import hub
 from training.adapters import save_adapter
 from training.data.decomposition import prompts_and_answers
 from training.data.examples import Example
+from training.data.pairs import first_pass_pairs
 from training.decomposer import train_decomposer
 from training.encoder import Pass, train_encoder
 from training.generate.invented import KINDS, invent
@@ -40,7 +42,14 @@ def tune_adapters(
     ]
     mix = 2 * examples + generated(REHEARSED_A_FLAG * len(examples), REHEARSED_SEED)
     base, adapter = hub.fetch(hub.ENCODER, settings.models, report), settings.weights / "encoder"
-    model = train_encoder(base, [Pass("encoder", mix, RATE)], work, report, 0, adapter)
+    model = train_encoder(
+        base,
+        [Pass("encoder", first_pass_pairs(mix, random.Random(0)), RATE)],
+        work,
+        report,
+        0,
+        adapter,
+    )
     save_adapter(model, adapter, hub.ENCODER.name)
 
     # A flag says nothing of how to split, but a confirmed check shows a split that worked.

@@ -27,6 +27,7 @@ class Stage(StrEnum):
 
     DECOMPOSER = "decomposer"
     ENCODER = "encoder"
+    VERIFIER = "verifier"
     REASONERS = "reasoners"
     WORTHINESS = "worthiness"
 
@@ -83,7 +84,12 @@ def train(
     run = Run(settings, folders, work, program.models.report, seed, share, program.settings.weights)
     stages = only or list(Stage)
     out.mkdir(parents=True, exist_ok=True)
-    for stage, trained in ((Stage.DECOMPOSER, run.decomposer), (Stage.ENCODER, run.encoder)):
+    adapters = {
+        Stage.DECOMPOSER: run.decomposer,
+        Stage.ENCODER: run.encoder,
+        Stage.VERIFIER: run.verifier,
+    }
+    for stage, trained in adapters.items():
         if stage in stages:
             trained()
         elif Stage.REASONERS in stages:

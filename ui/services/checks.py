@@ -14,6 +14,7 @@ from engine.domain.verdicts import ReasonerChoice
 from engine.ingest.content import OcrContext
 from engine.ingest.requests import CheckRequest, build_claim
 from engine.language.foreign import is_foreign
+from engine.language.words import is_mostly_figures
 from engine.loading import Models
 from storage.accounts import OWNER, Person
 from storage.embedding import StoredVectors
@@ -72,10 +73,14 @@ class CheckService:
         return self.keep(claim, checked, by, time.perf_counter() - started)
 
     def require_checkable(self, claim: Claim) -> None:
-        """Refuses a claim in another language or for an unknown collection, before models load."""
+        """Refuses what is no English sentence, or an unknown collection, before models load."""
         if is_foreign(claim.text):
             raise FactdeskError(
                 "The claim does not seem to be in English, the only language that factdesk reads."
+            )
+        if is_mostly_figures(claim.text):
+            raise FactdeskError(
+                "The claim is mostly figures: give a sentence that says what they are."
             )
         if claim.collection and claim.collection not in self.library.store.collections():
             raise FactdeskError(f'There is no collection named "{claim.collection}".')

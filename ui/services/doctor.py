@@ -59,7 +59,7 @@ class Doctor:
         numbers = "half precision" if has_gpu() else f"8 bits, scaled as {quantisation_scheme()}"
         numbers = "float32" if self.settings.full_precision else numbers
         yield True, f"Device: {device().type}, {WORKERS} cores, in {numbers}."
-        for model in (hub.EMBEDDER, hub.DECOMPOSER, hub.ENCODER, hub.VIT):
+        for model in (hub.EMBEDDER, hub.DECOMPOSER, hub.ENCODER, hub.VERIFIER, hub.VIT):
             yield self._model(model)
         load_ensemble((version := self.versions.active()).folder)
         yield True, f"Weights: {version.name}."

@@ -40,6 +40,13 @@ from engine.language.compare import compare, with_remarks
         ("Fines fell from 2019 to 2021", "Fines were 90 in 2019 and 120 in 2021.", False),
         ("Fines doubled", "Fines were 180 in 2021, against 90 in 2019.", True),
         ("Fines rose by 50%", "Fines went from 80 to 120.", True),
+        ("Children under 16 travel free", "Children under 11 travel free", False),
+        ("Children under 8 travel free", "Children under 11 travel free", True),
+        ("Anyone aged over 60 is eligible", "People over 75 are eligible", False),
+        ("Homes worth more than £1m are taxed", "Homes worth more than £2m are taxed", False),
+        ("Fines of up to £1,000", "Fines of up to £500", False),
+        ("Fines of up to £500", "Fines of up to 500 pounds", True),
+        ("The port has under 16 boats", "The port has fewer than 11 boats", True),
         ("Fines rose by 80%", "Fines went from 80 to 120.", False),
     ],
 )

@@ -69,6 +69,8 @@ def test_any_opinion_gives_a_verdict_that_its_trail_bears_out(seed):
     }
     assert 1 <= len(parts) <= 5
     assert decision.verdict in verdicts
+    assert result.confidence == max(result.probabilities.values()) >= 0.25
+    assert sum(result.probabilities.values()) == pytest.approx(1, abs=1e-3)
     assert ("refuted" in verdicts) == (decision.verdict == "refuted")
     assert needs.get(decision.verdict, set()) <= {one.stance for one in evidence}
     for part in parts:

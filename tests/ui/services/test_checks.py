@@ -54,9 +54,10 @@ def test_pasted_evidence_stands_alone_unless_the_library_or_a_collection_is_chos
     [
         (CheckRequest(CLAIM, [CLAIM], collection="Gone"), 'no collection named "Gone"'),
         (CheckRequest("Der Hafen hat seit dem letzten Jahr zwei neue Kräne."), "in English"),
+        (CheckRequest("Up " + " ".join(str(n * 37) for n in range(200))), "mostly figures"),
         (CheckRequest(CLAIM, pictures=[File("dock.png", b"No picture.")]), "dock.png"),
     ],
-    ids=["collection", "language", "picture"],
+    ids=["collection", "language", "figures", "picture"],
 )
 def test_a_bad_request_is_refused_before_a_model_is_loaded(desk, monkeypatch, run, asked, cause):
     monkeypatch.setattr(desk.checks.models, "checker", lambda *_: pytest.fail("It was loaded."))

@@ -1,0 +1,40 @@
+"""Notes on who said what, where a verdict rests on someone's words or could not."""
+
+from collections.abc import Iterator
+
+from engine.domain.readings import Case, Decision
+from engine.domain.verdicts import SIDES, Stance, Verdict
+from engine.language.hearsay import Standing, standing_of
+from engine.language.sentences import nearest_sentence
+from engine.language.speakers import speaker_of
+
+
+def speech_notes(case: Case, decision: Decision) -> Iterator[str]:
+    """Says on whose word a verdict stands, or whose word was not enough for one."""
+    claim = case.statements[0]
+    if decision.verdict is Verdict.NOT_ENOUGH_EVIDENCE:
+        yield from _say_so(case)
+        return
+    quoted = [
+        passage
+        for ruling in decision.rulings
+        for node, backing in ruling.backing.items()
+        if backing.stance in SIDES[decision.verdict]
+        for passage in case.nodes[node]
+    ]
+    own = (passage for passage in quoted if standing_of(passage, claim) is Standing.OWN_ACT)
+    if speakers := " and ".join(dict.fromkeys(map(speaker_of, own))):
+        yield f"This is according to {speakers}, speaking of their own or their office's affairs."
+
+
+def _say_so(case: Case) -> Iterator[str]:
+    claim, said = case.statements[0], dict[str, str]()
+    for reading in case.readings:
+        passage = reading.passages[0]
+        is_say_so = standing_of(passage, claim) is not Standing.RECORD
+        if is_say_so and not reading.counted and reading.stance is not Stance.NEUTRAL:
+            said.setdefault(speaker_of(passage), nearest_sentence(passage.text, claim))
+    for speaker, sentence in said.items():
+        yield f"{speaker} said: “{' '.join(sentence.split())}”"
+    if said:
+        yield "That shows who said it, and does not settle the claim."
