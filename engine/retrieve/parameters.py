@@ -16,6 +16,7 @@ class RetrievalParameters:
     kept: int = 5
     kept_for_a_part: int = 3
     kept_of_given: int = 8
+    turns_of_given: int = 24
     read_together: int = 3
     # How far below the best a passage may score: to be kept, and if given to be read with others.
     greatest_gap: float = 0.055

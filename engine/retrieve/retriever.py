@@ -72,7 +72,7 @@ class Retriever:
             statements=statements.result(),
             topic=whole.vector,
             kept=kept,
-            together=self._together(kept, statement),
+            together=self._together([[*kept[0], *searches[0].turns], *kept[1:]], statement),
             unreliable=searches[0].unreliable,
             pictures=pictures,
             foreign=sorted({title for search in searches for title in search.foreign}),
@@ -134,11 +134,15 @@ class Retriever:
         best = partial(select, query=query, claim=topic, parameters=sizes)
         counts = (sizes.kept_of_given, sizes.kept) if is_whole else (sizes.kept_for_a_part,) * 2
         own = best(admitted(claim, given), count=counts[0], greatest_gap=math.inf)
+        # A meeting's turns are too short to be understood unless more of them are read together.
+        spoken = [hit for hit in admitted(claim, given) if is_whole and hit.passage.speaker]
+        turns = best(spoken, count=sizes.turns_of_given, greatest_gap=math.inf).kept
         others = best(admitted(claim, found), count=counts[1], greatest_gap=sizes.greatest_gap)
         unreliable = admitted(claim, given + found, unreliable=True) if is_whole else []
         return _Search(
             stored,
             [replace(ranked, is_given=True) for ranked in own.kept] + others.kept,
+            [replace(ranked, is_given=True) for ranked in turns],
             best(unreliable, count=UNRELIABLE_SHOWN, greatest_gap=math.inf).kept,
             own.foreign | others.foreign,
             own.passed_over | others.passed_over,
@@ -163,6 +167,7 @@ class _Search(NamedTuple):
 
     stored: list[Candidate]
     kept: list[RankedPassage]
+    turns: list[RankedPassage]
     unreliable: list[RankedPassage]
     foreign: set[str]
     passed_over: set[PassedOver]

@@ -25,8 +25,9 @@ READ_FIRST, RIVAL_GAP = 2, 0.03
 # have them all, since it disagrees.
 RIVAL_WORDS, RIVAL_SHARE = 0.5, 0.6
 # The large model reads the claim's best passages, each part's best, and any on which the first pass
-# leans this far. Its logits then have this share of the reading's.
-BEST_VERIFIED, LEANING, VERIFIER_SHARE = 3, 0.4, 0.7
+# leans this far. Its logits then have this share of the reading, tuned on newsroom-train and the
+# held-out folds of news-prose and the public sets.
+BEST_VERIFIED, LEANING, VERIFIER_SHARE = 3, 0.4, 0.75
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,13 @@ class TextVerifier:
         ]
         pairs = [make_pair(*pair) for pair in asked]
         read = self.first_pass.read([(pair.premise, pair.statement) for pair in pairs])
-        chosen = [n for n, group in enumerate(groups) if _could_decide(evidence, group, read[n])]
+        # Say-so keeps its first reading, which tells what was said and not whether that is so.
+        counted = [all(may_settle(passage, claim) for passage in pair[1]) for pair in asked]
+        chosen = [
+            n
+            for n, group in enumerate(groups)
+            if counted[n] and _could_decide(evidence, group, read[n])
+        ]
         again = [(full_premise(*asked[n]), pairs[n].statement) for n in chosen]
         for n, verified in zip(chosen, self.verifier.read(again) if again else (), strict=True):
             logits = VERIFIER_SHARE * verified.logits + (1 - VERIFIER_SHARE) * read[n].logits
@@ -99,15 +106,13 @@ class TextVerifier:
             Reading(
                 kind="text",
                 part=part,
-                passages=passages,
-                chances=entailment.chances,
-                features=_features(statement, group, len(evidence.kept[part])),
-                token=entailment.token,
-                counted=all(may_settle(passage, claim) for passage in passages),
+                passages=asked[n][1],
+                chances=read[n].chances,
+                features=_features(evidence.statements[part], group, len(evidence.kept[part])),
+                token=read[n].token,
+                counted=counted[n],
             )
-            for (part, group), (statement, passages), entailment in zip(
-                groups, asked, read, strict=True
-            )
+            for n, (part, group) in enumerate(groups)
         ]
 
 

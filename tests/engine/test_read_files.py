@@ -16,7 +16,7 @@ JAN SMIT: I will cut the harbour dues."""
 MAIL = """From: Mia Voss <mia@quarle-dock.example>
 Date: 4 Mar 2025 10:00 +0000
 
-The Quarle dock has two cranes.
+We run two cranes at the Quarle dock.
 
 On 3 March 2024, Jan Smit wrote:
 > The Quarle ferry sank last year.
@@ -75,7 +75,7 @@ def test_a_passage_with_a_caveat_is_named_and_takes_no_others_place(checker):
 
 
 def test_words_that_a_reply_denies_show_only_what_their_author_wrote(check):
-    denied = MAIL.replace("The Quarle dock has two cranes.", "That is untrue.")
+    denied = MAIL.replace("We run two cranes at the Quarle dock.", "That is untrue.")
     result = check("The Quarle ferry sank in 2023.", "a.eml", denied)
     assert (result.verdict, "a reply disputes it" in result.notes[0]) == (
         "not_enough_evidence",
