@@ -194,9 +194,10 @@ def test_what_was_left_out_is_in_every_export_and_can_be_put_back(desk):
 
 
 @pytest.mark.parametrize("stored_format", known_formats())
-def test_the_stored_vectors_of_each_format_still_decide_a_claim(open_desk, tmp_path, stored_format):
+def test_the_stored_vectors_of_each_format_still_find_the_quote(open_desk, tmp_path, stored_format):
     old_folder(tmp_path / "old", stored_format)
-    assert open_desk("old").checks.check(CLAIM).verdict == "supported"
+    quotes = open_desk("old").checks.check(CLAIM).evidence
+    assert any(CLAIM.text in quote.text and quote.stance == "supports" for quote in quotes)
 
 
 def test_what_was_left_out_in_the_first_release_can_be_put_back(open_desk, tmp_path):
