@@ -4,7 +4,7 @@ import io
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import fmean
 
@@ -18,8 +18,16 @@ from engine.pictures.opening import preview
 from training.data.examples import read_rows
 from training.evaluation.scores import score
 from training.generate.world import World
+from ui.services.checks import CheckService
 
 Figures = Iterator[tuple[str, object]]
+
+# The size of each centre crop, from the photo's width and height.
+CROPS: dict[str, Callable[[int, int], tuple[float, float]]] = {
+    "half the width and height": lambda width, height: (width / 2, height / 2),
+    "half the area": lambda width, height: (width / 2**0.5, height / 2**0.5),
+    "9:16": lambda width, height: (min(width, height * 9 / 16), min(height, width * 16 / 9)),
+}
 
 
 def rows_of(folder: Path) -> list[Row]:
@@ -96,29 +104,59 @@ def charts(data: Path, home: Path) -> Figures:
     yield "chartcheck, says that it cannot read the chart", fmean(says_so)
 
 
-def altered(image: Image.Image, chooser: random.Random) -> Image.Image:
-    """A copy cropped by up to 8% a side, scaled to 35% or more, maybe mirrored, saved badly."""
-    left, top, right, bottom = (chooser.uniform(0, 0.08) * side for side in image.size * 2)
-    image = image.convert("RGB").crop((left, top, image.width - right, image.height - bottom))
-    image = ImageOps.scale(image, chooser.uniform(0.35, 1.2))
+def centre(image: Image.Image, width: float, height: float) -> Image.Image:
+    """The middle of the image, of this size."""
+    left, top = (image.width - width) / 2, (image.height - height) / 2
+    return image.crop((left, top, left + width, top + height))
+
+
+def reposted(image: Image.Image, chooser: random.Random, least_scale: float) -> Image.Image:
+    """A copy scaled to at most 120%, mirrored half of the time, and saved badly."""
+    image = ImageOps.scale(image, chooser.uniform(least_scale, 1.2))
     image = ImageOps.mirror(image) if chooser.random() < 0.5 else image
     image.save(saved := io.BytesIO(), "JPEG", quality=chooser.randint(25, 85))
     return Image.open(saved)
 
 
-def reuse(data: Path, home: Path) -> Figures:
-    """How many altered copies are matched with their originals in the library."""
-    paths = sorted((data / "e-snli-ve" / "images").iterdir())
-    factdesk(home, "add", *paths)
-    checks, chooser, found, false = open_desk(home).checks, random.Random(1), 0, 0
-    for path in paths:
-        image = altered(Image.open(path), chooser)
+def altered(image: Image.Image, chooser: random.Random) -> Image.Image:
+    """A reposted copy, cropped by up to 8% a side and scaled to 35% or more."""
+    left, top, right, bottom = (chooser.uniform(0, 0.08) * side for side in image.size * 2)
+    image = image.crop((left, top, image.width - right, image.height - bottom))
+    return reposted(image, chooser, 0.35)
+
+
+def matched(checks: CheckService, images: dict[str, Image.Image]) -> str:
+    """Counts the images that are matched with the library's file of their name, and with others."""
+    found, false = 0, 0
+    for name, image in images.items():
         vector = checks.models.analyzer.vit.see(image)
         analysis = PictureAnalysis("", "photo", (), Origin(), 1, vector, preview(image))
-        names = [copy.source.name for copy in find_copies(analysis, checks.library)]
-        found, false = found + (path.name in names), false + len(set(names) - {path.name})
-    yield "altered copies found", f"{found} of {len(paths)}"
-    yield "false matches", false
+        names = {copy.source.name for copy in find_copies(analysis, checks.library)}
+        found, false = found + (name in names), false + len(names - {name})
+    return f"{found} of {len(images)} found, false matches: {false}"
+
+
+def reuse(data: Path, home: Path) -> Figures:
+    """How many altered copies and centre crops are matched, whichever of the two is held."""
+    paths, chooser = sorted((data / "e-snli-ve" / "images").iterdir()), random.Random(1)
+    whole = {path.name: Image.open(path).convert("RGB") for path in paths}
+    factdesk(home / "whole", "add", *paths)
+    checks = open_desk(home / "whole").checks
+    copies = {name: altered(image, chooser) for name, image in whole.items()}
+    yield "altered copies", matched(checks, copies)
+    for number, (kind, size_of) in enumerate(CROPS.items()):
+        # The photos are 200 pixels long, so a crop that is scaled to 35% shows next to nothing.
+        crops = {
+            name: reposted(centre(image, *size_of(*image.size)), chooser, 0.7)
+            for name, image in whole.items()
+        }
+        yield f"{kind}, the claim's is the crop", matched(checks, crops)
+        (folder := home / f"crops-{number}").mkdir()
+        for name, crop in crops.items():
+            crop.save(folder / name, quality=95)
+        factdesk(folder / "home", "add", *(folder / name for name in crops))
+        holding_crops = open_desk(folder / "home", checks.models).checks
+        yield f"{kind}, the library's is the crop", matched(holding_crops, whole)
 
 
 def main(data: Path, only: str = "") -> None:

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image, ImageOps
 from PIL.ExifTags import GPS, IFD, Base
 
+from benchmarks.pictures import CROPS, centre
 from benchmarks.screenshots import post, saved
 from engine.domain.claims import Claim
 from engine.domain.errors import FactdeskError
@@ -43,6 +44,24 @@ def test_an_altered_copy_is_found_and_an_older_one_counts_against_the_claim(any_
     )
     related = any_desk.checks.check(Claim("An old woman in a naval uniform")).related_pictures
     assert [picture.name for picture in related] == ["archive.jpg"]
+
+
+@pytest.mark.parametrize("kind", CROPS)
+@pytest.mark.parametrize("library_has_the_crop", [False, True])
+def test_a_centre_crop_is_found_both_ways_round(desk, kind, library_has_the_crop):
+    whole = photo()
+    crop = ImageOps.scale(centre(whole, *CROPS[kind](*whole.size)), 0.8)
+    held, asked = saved(whole, "whole.jpg"), saved(crop, "crop.jpg", quality=40)
+    if library_has_the_crop:
+        held, asked = asked, held
+    add_picture(desk, held, "An admiral at her desk", "2015-05-03")
+    result = desk.checks.check(
+        Claim("This photo shows the parade in Quarle in June 2024.", pictures=(asked,))
+    )
+    assert [(copy.name, copy.mirrored) for copy in result.pictures[0].copies] == [
+        (held.name, False)
+    ]
+    assert result.verdict == "refuted"
 
 
 def test_another_post_in_the_same_style_is_no_copy_and_an_old_notice_refutes_nothing(desk):
