@@ -9,6 +9,7 @@ from engine.domain.claims import Part
 from engine.domain.progress import CheckObserver
 from engine.domain.protocols import Encoder, Writer
 from engine.language import splits
+from engine.language.questions import asks_about
 from engine.language.splits import ASK_PROMPT, SEPARATOR, SPLIT_PROMPT
 from engine.language.words import words
 
@@ -76,9 +77,7 @@ class Decomposer:
         )
         questions = ["".join(answer.partition("?")[:2]) for answer in answers]
         parts = [
-            Part(question, statement)
-            if splits.asks_about(question, statement)
-            else plain_part(statement)
+            Part(question, statement) if asks_about(question, statement) else plain_part(statement)
             for question, statement in zip(questions, split or [whole], strict=True)
         ]
         return [Part(" ".join(part.question for part in parts), whole), *parts] if split else parts

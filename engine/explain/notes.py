@@ -10,10 +10,11 @@ from engine.domain.verdicts import Stance, Verdict
 from engine.explain.pictures import picture_notes
 from engine.explain.speech import speech_notes
 from engine.language.dates import RELATIVE
+from engine.language.queries import is_question
 from engine.language.quotes import unfound_quotations
 
 VETOES = {
-    "question": "This is a question: give the answer that you want checked.",
+    "question": "This is a question or a search: state the answer that you want checked.",
     "sources disagree": "One source plainly says the opposite of another.",
     "part unsupported": "Not every part is supported by a quote.",
     "no quote": "No passage is plain enough to quote for a verdict.",
@@ -31,11 +32,15 @@ def write_notes(
     claim, statement = found.claim, case.statements[0]
     for picture in found.pictures:
         yield from picture_notes(picture, statement, claim)
-    if decision.veto == "quotation":
+    veto, is_open = decision.veto, decision.verdict is Verdict.NOT_ENOUGH_EVIDENCE
+    # Where the reasoner finds no verdict, there is nothing to veto, but the advice is the same.
+    if is_open and is_question(statement, of_a_picture=bool(claim.pictures)):
+        veto = "question"
+    if veto == "quotation":
         quotation = unfound_quotations(statement, case.nodes)[0]
         yield f"The exact words “{quotation}” are not in the evidence."
-    elif decision.veto:
-        yield VETOES[decision.veto]
+    elif veto:
+        yield VETOES[veto]
     yield from claim.unread
     for title in found.foreign:
         yield f"Some text of “{title}” is not in English, so it was not read."
@@ -45,7 +50,7 @@ def write_notes(
     if any(quote.trust is Trust.UNRELIABLE for quote in evidence):
         yield "A source marked as unreliable speaks to this. It is shown, and was not counted."
     yield from speech_notes(case, decision)
-    if decision.verdict is Verdict.NOT_ENOUGH_EVIDENCE and decision.veto != "question":
+    if is_open and veto != "question":
         if not (case.readings or evidence or found.foreign or found.passed_over or claim.pictures):
             empty = "The library has no documents" if claim.searches_library else "There is no text"
             yield f"{empty} to check this against."

@@ -16,7 +16,6 @@ JOINT = re.compile(
 )
 # Words that a part may need in order to stand as a sentence, and that claim nothing.
 LINKING = stems("located called named known based happened occurred one")
-ASKING = stems("many much long often change effect happen about number percentage share")
 JOINING = stems("well addition including despite since after before having")
 
 
@@ -70,10 +69,3 @@ def is_whole_split(claim: str, statements: Sequence[str]) -> bool:
     is_long = len(stems(claim)) >= 9
     trivial = is_long and any(coverage(claim, statement) > 0.85 for statement in statements)
     return 2 <= len(statements) <= MAX_PARTS and not trivial and covers(claim, statements)
-
-
-def asks_about(question: str, statement: str) -> bool:
-    """Whether a question is put in the statement's own terms."""
-    added = stems(question) - stems(statement) - ASKING
-    is_faithful = len(added) <= 1 and not added & name_stems(question)
-    return question.endswith("?") and is_faithful and coverage(statement, question) >= 0.25

@@ -10,7 +10,8 @@ from torch import Tensor
 from torch_geometric.data import Data
 
 from engine.domain.readings import Case, Reading
-from engine.language.cues import HEDGED, OPEN_QUESTION
+from engine.language.cues import HEDGED
+from engine.language.queries import is_question
 from engine.language.quotes import unfound_quotations
 from engine.language.words import is_negated
 from engine.models.weights import SUMMARY_WIDTH
@@ -59,10 +60,12 @@ def build_graph(case: Case, projections: PcaProjections) -> Graph:
         for number, text in enumerate(case.statements)
     ]
     documents = [node[0].source.id for node in nodes]
-    is_question, misquoted = OPEN_QUESTION.fullmatch(claim), unfound_quotations(claim, nodes)
+    of_a_picture = any(passage.kind != "text" for node in nodes for passage in node)
+    asks = is_question(claim, of_a_picture=of_a_picture)
+    misquoted = unfound_quotations(claim, nodes)
     return assemble(
         topic=projections.topic(torch.tensor(case.topic))[None],
-        claim_x=torch.tensor([[bool(is_question), bool(misquoted)]], dtype=torch.float32),
+        claim_x=torch.tensor([[asks, bool(misquoted)]], dtype=torch.float32),
         part_x=torch.tensor(part_x, dtype=torch.float32),
         evidence_x=torch.tensor(evidence_x, dtype=torch.float32),
         evidence_document=torch.tensor([documents.index(doc_id) for doc_id in documents]),
