@@ -18,7 +18,8 @@ BRITISH_SPELLINGS = (
 
 
 @cache
-def _counts() -> Mapping[str, int]:
+def word_counts() -> Mapping[str, int]:
+    """How often each English word is used."""
     from spellchecker import SpellChecker
 
     return SpellChecker(language="en").word_frequency.dictionary
@@ -27,11 +28,11 @@ def _counts() -> Mapping[str, int]:
 def is_english_word(word: str) -> bool:
     """Whether the word is in the dictionary, in its American or its British spelling."""
     word = word.lower()
-    return word in _counts() or any(
-        re.sub(british, american, word) in _counts() for british, american in BRITISH_SPELLINGS
+    return word in word_counts() or any(
+        re.sub(british, american, word) in word_counts() for british, american in BRITISH_SPELLINGS
     )
 
 
 def is_everyday_word(word: str) -> bool:
     """Whether the word is so common that a capital does not make a name of it."""
-    return _counts().get(word.lower(), 0) >= EVERYDAY
+    return word_counts().get(word.lower(), 0) >= EVERYDAY

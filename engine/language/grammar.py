@@ -2,7 +2,7 @@
 
 import re
 
-from engine.language.dictionary import _counts, is_english_word
+from engine.language.dictionary import is_english_word, word_counts
 
 
 def word_set(listed: str) -> frozenset[str]:
@@ -89,7 +89,7 @@ def is_plain_verb(word: str) -> bool:
     """Whether a word in lower case is often used as a verb, and has no ending."""
     if word in IRREGULAR:
         return True
-    counts = _counts()
+    counts = word_counts()
     if word not in counts:
         return False
     inflected = sum(counts.get(form, 0) for form in past_forms(word) | _suffixed(word, "ing"))
