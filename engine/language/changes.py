@@ -13,7 +13,8 @@ CHANGE = re.compile(
     r"\b(?:no longer|any ?more|again|former(?:ly)?|re-?(?:open|sum|instat|stor|vers|nam)\w+"
     r"|lifted|repealed|abolished|scrapped|replac(?:ed|es|ing)|succeed(?:ed|s|ing)|successor"
     r"|t(?:ook|aken|akes) over|stepped down|resigned|retired|ended|started|stopped|bec[ao]me"
-    r"|ha(?:s|ve) since|(?:rais|lower|reduc|increas|extend|chang|mov)ed (?:\w+ ){0,3}(?:from|to))\b",
+    r"|ha(?:s|ve) since"
+    r"|(?:rais|lower|reduc|increas|extend|chang|mov)ed (?:\w+ ){0,3}(?:from|to))\b",
     re.I,
 )
 # Not the "Now, ..." that opens a sentence, nor "by now" or "right now".
