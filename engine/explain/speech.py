@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from engine.domain.documents import Passage
 from engine.domain.readings import Case, Decision
 from engine.domain.verdicts import SIDES, Stance, Verdict
 from engine.language.hearsay import Standing, standing_of
 from engine.language.sentences import nearest_sentence
-from engine.language.speakers import speaker_of
+from engine.language.speakers import UNNAMED
 
 
 def speech_notes(case: Case, decision: Decision) -> Iterator[str]:
@@ -23,8 +24,13 @@ def speech_notes(case: Case, decision: Decision) -> Iterator[str]:
         for passage in case.nodes[node]
     ]
     own = (passage for passage in quoted if standing_of(passage, claim) is Standing.OWN_ACT)
-    if speakers := " and ".join(dict.fromkeys(map(speaker_of, own))):
+    if speakers := " and ".join(dict.fromkeys(map(_who, own))):
         yield f"This is according to {speakers}, speaking of their own or their office's affairs."
+
+
+def _who(passage: Passage) -> str:
+    """Erasing a document finds these notes by its speaker or its title."""
+    return passage.said_by or f"{UNNAMED} of “{passage.source.title}”"
 
 
 def _say_so(case: Case) -> Iterator[str]:
@@ -33,7 +39,7 @@ def _say_so(case: Case) -> Iterator[str]:
         passage = reading.passages[0]
         is_say_so = standing_of(passage, claim) is not Standing.RECORD
         if is_say_so and not reading.counted and reading.stance is not Stance.NEUTRAL:
-            said.setdefault(speaker_of(passage), nearest_sentence(passage.text, claim))
+            said.setdefault(_who(passage), nearest_sentence(passage.text, claim))
     for speaker, sentence in said.items():
         yield f"{speaker} said: “{' '.join(sentence.split())}”"
     if said:

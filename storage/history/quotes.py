@@ -16,6 +16,7 @@ Json = dict[str, Any]
 ERASED = "[erased with its document]"
 # What stays of an erased quote: the part that it played, and none of its words or its source.
 KEPT = ("id", "stance", "weight", "counted", "replaced", "later")
+NAMED_IN_NOTES = ("title", "name", "caption", "speaker")
 # Pasted evidence this long that stands in a document was copied from it.
 SHORTEST_COPY = 30
 MOST_IDS_SOUGHT = 50
@@ -23,12 +24,13 @@ MOST_IDS_SOUGHT = 50
 
 @dataclass(frozen=True)
 class Traces:
-    """What documents are known by in a check: ids, texts on one line, pictures and files."""
+    """What documents are known by in a check: ids, texts on one line, pictures, files, titles."""
 
     ids: Collection[str]
     texts: Sequence[str]
     pictures: Collection[str]
     originals: Collection[str]
+    titles: Collection[str]
 
     def has_document(self, document: Json) -> bool:
         """Says whether evidence that was given with a claim is one of them, or a copy."""
@@ -140,7 +142,9 @@ def _erase_from(result: Json, asked: Json, traces: Traces) -> set[str]:
         )
 
     gone = [item for item in (*_citations(result), *result["pictures"]) if is_erased(item)]
-    names = {item.get(key) for item in gone for key in ("title", "name", "caption")} - {None, ""}
+    names = {item.get(key) for item in gone for key in NAMED_IN_NOTES} - {None, ""}
+    # A note may also name a document that was passed over, and so was never quoted.
+    names |= {f"“{title}”" for title in traces.titles}
     result["notes"] = [note for note in result["notes"] if not any(name in note for name in names)]
     texts = {item.get("text") for item in gone}
     asked["left_out"] = [text for text in asked["left_out"] if text not in texts]

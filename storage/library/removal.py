@@ -104,7 +104,8 @@ def _traces(
     all_ids = {*ids, *(row["id"] for row in rows)}
     texts = [" ".join(row["text"].split()) for row in rows]
     originals = {row["original"] for row in rows if _has_own_file(row)}
-    return quotes.Traces(all_ids, texts, pictures, originals)
+    titles = {row["title"] or row["name"] for row in rows}
+    return quotes.Traces(all_ids, texts, pictures, originals, titles)
 
 
 def _summary(standing: Sequence[RowMapping], versions: Sequence[RowMapping]) -> Iterator[str]:

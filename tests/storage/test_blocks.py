@@ -109,3 +109,11 @@ def test_erasing_leaves_no_cell_heading_sheet_or_speaker(filled):
     assert tables_with_the_name() == {"documents", "replaced", "passages", "trails"}
     filled.remove(["report"], everywhere=True)
     assert (tables_with_the_name(), holders_of(filled.home, "zanzibar")) == (set(), [])
+
+
+def test_erasing_takes_the_title_of_a_document_that_was_only_passed_over(any_stores):
+    faint = Block(CLAIM.text, caveat="the scan is faint")
+    any_stores.add_documents([Document(id="scan", title="Zanzibar file", blocks=(faint,))])
+    assert "Zanzibar" in any_stores.check(CLAIM).notes[0]
+    any_stores.remove(["scan"], everywhere=True)
+    assert holders_of(any_stores.home, "zanzibar") == []

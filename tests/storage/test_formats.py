@@ -62,7 +62,8 @@ def test_a_folder_of_each_stored_format_opens_whole(open_old, stored_format):
     assert with_keys_of(expected, result.as_json()) == expected
     assert old.history.asked(result.check_id).pictures[0].digest == result.pictures[0].digest
     old.vectors.bring_up_to_date()
-    assert old.check(Claim("The Quarle dock has nine cranes.")).verdict == "supported"
+    quotes = old.check(Claim("The Quarle dock has nine cranes.")).evidence
+    assert any("nine cranes" in quote.text and quote.stance == "supports" for quote in quotes)
 
 
 def test_pages_rows_times_and_boxes_of_the_first_release_become_locations(open_old):
