@@ -12,7 +12,8 @@ SUPPORTED, REFUTED, UNKNOWN, CONFLICTING = VERDICTS
 # The least chance at which a quote can back a verdict, or a part go along with its claim.
 BACKS = 0.2
 # Two documents that are both this plain, one each way, conflict whatever the reasoner says.
-PLAIN = 0.85
+# Checked on newsroom-train and the tuning fold, where 0.6 to 0.85 score alike.
+PLAIN = 0.7
 
 
 def undecided(case: Case) -> Decision:

@@ -24,6 +24,7 @@ CASES = [
     ("The Quarle dock opened in 1911 and has nine cranes.", ["The Quarle dock opened in 1911."], "not_enough_evidence"),
     ("The Quarle dock opened in 1911 and has nine cranes.", ["The Quarle dock opened in 1911.", "The Quarle dock has nine cranes."], "supported"),
     ("The owner of the Quarle dock lives in Ghent.", ["Mia Voss owns the Quarle dock.", "Mia Voss lives in Ghent."], "supported"),
+    ("The mill opened in 1840.", ["The mill opened in 1840.", "The mill opened in 1902."], "conflicting"),
     ("The board agreed to sell the pier.", [f"{FILLER}\n\nThe board agreed to sell the pier."], "supported"),
 ]  # fmt: skip
 
