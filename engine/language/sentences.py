@@ -21,7 +21,7 @@ CLOSING = rf"""["”’')\]]*[{RAISED}]*"""
 TRAILING = re.compile(rf"""(?:["”’')\]]+(?=[\s{RAISED}]|\Z))?[{RAISED}]*""")
 TERMINAL = re.compile(rf"[.!?…。！？]{CLOSING}\Z")
 BEFORE_A_NAME = re.compile(
-    r"\b(?:Mrs?|Ms|Mx|Messrs|Dr|Prof|Rev|Hon|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Capt|Adm|Cllr|St|vs?)\.\Z"
+    r"\b(?:MRS?|MS|DR|Mrs?|Ms|Mx|Messrs|Dr|Prof|Rev|Hon|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Capt|Adm|Cllr|St|vs?)\.\Z"
 )
 # Short forms in references, which end no sentence if a figure or another short form follows.
 IN_A_REFERENCE = re.compile(

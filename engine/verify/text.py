@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from engine.domain.documents import Passage
 from engine.domain.evidence import RankedPassage, RetrievedEvidence
 from engine.domain.protocols import Encoder, Entailment
 from engine.domain.readings import Reading
@@ -89,10 +90,13 @@ class TextVerifier:
             (evidence.statements[part], tuple(ranked.passage for ranked in group))
             for part, group in groups
         ]
-        pairs = [make_pair(*pair) for pair in asked]
-        read = self.first_pass.read([(pair.premise, pair.statement) for pair in pairs])
-        # Say-so keeps its first reading, which tells what was said and not whether that is so.
         counted = [all(may_settle(passage, claim) for passage in pair[1]) for pair in asked]
+        # Say-so is read once, as bare words: that tells what was said, and not whether it is so.
+        pairs = [
+            make_pair(statement, passages if counts else [*map(_bare, passages)])
+            for (statement, passages), counts in zip(asked, counted, strict=True)
+        ]
+        read = self.first_pass.read([(pair.premise, pair.statement) for pair in pairs])
         chosen = [
             n
             for n, group in enumerate(groups)
@@ -114,6 +118,10 @@ class TextVerifier:
             )
             for n, (part, group) in enumerate(groups)
         ]
+
+
+def _bare(passage: Passage) -> Passage:
+    return replace(passage, speaker="", source=replace(passage.source, speaker=""))
 
 
 def _could_decide(evidence: RetrievedEvidence, group: Group, first_pass: Entailment) -> bool:

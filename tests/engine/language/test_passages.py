@@ -138,3 +138,11 @@ def test_short_evidence_is_not_kept_whole_across_speakers_or_caveats():
             ("", ""),
             (other.speaker, other.caveat),
         ]
+
+
+def test_a_title_in_capitals_ends_no_sentence():
+    text = "Thank you for honouring MR. Voss. We go on."
+    assert [text[start:end] for start, end in sentence_spans(text)] == [
+        "Thank you for honouring MR. Voss.",
+        "We go on.",
+    ]

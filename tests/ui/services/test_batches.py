@@ -115,7 +115,7 @@ def test_the_claims_are_never_overwritten_by_their_results(desk, tmp_path):
 
 
 def test_the_library_decides_a_row_of_remarks_and_nothing_is_fetched(desk, site, tmp_path):
-    desk.library.add_files([File("lido.txt", b"The lido has six lanes.")])
+    desk.library.add_files([File("lido.txt", b"The lido has not got 12 lanes.")])
     server = site({})
     rows = [
         ["Claim", "When", "Picture", "Evidence"],
