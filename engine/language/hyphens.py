@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 from itertools import pairwise
+
+from engine.language.dictionary import word_counts
 
 LONGEST_WORD = 40
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -18,17 +19,10 @@ TWO_MEANINGS = re.compile(
 AMERICAN_SPELLINGS = (("our", "or"), ("is(?=e|ing|ation)", "iz"), ("yse", "yze"), ("tre", "ter"))
 
 
-@cache
-def _dictionary() -> frozenset[str]:
-    from spellchecker import SpellChecker
-
-    return frozenset(SpellChecker().word_frequency.keys())
-
-
 def is_english_word(word: str) -> bool:
     """Whether a word in lower case is in the dictionary, in British or American spelling."""
     spellings = (re.sub(british, american, word) for british, american in AMERICAN_SPELLINGS)
-    return word in _dictionary() or any(spelling in _dictionary() for spelling in spellings)
+    return word in word_counts() or any(spelling in word_counts() for spelling in spellings)
 
 
 class Hyphenation:
