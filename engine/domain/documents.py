@@ -12,7 +12,7 @@ from engine.domain.locations import NOWHERE, Location
 HEADING_CHARACTERS = 400
 DocumentKind = Literal["text", "fact_check"]
 PictureKind = Literal["picture_content", "picture_copy", "picture_metadata"]
-EvidenceKind = Literal["text", "picture_text", "picture_caption", PictureKind]
+EvidenceKind = Literal["text", "picture_text", "picture_caption", "computed", PictureKind]
 
 
 class Trust(StrEnum):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from engine.domain.claims import Claim
 from engine.domain.documents import Passage
+from engine.domain.frames import TableFrame
 from engine.domain.pictures import ExaminedPicture
 from engine.domain.result import EarlierCheck, LibraryPicture
 from engine.domain.vectors import Matrix
@@ -65,6 +66,7 @@ class RetrievedEvidence:
     `kept` has the passages for each statement, and `together` those to be read as one. `unreliable`
     ones are shown and never counted. `foreign` names the documents whose best passages were not
     all in English. `topic` is the claim's vector, and `fetched` all that online sources gave.
+    `tables` are those that the claim may be about, the likeliest first.
     """
 
     claim: Claim
@@ -80,6 +82,7 @@ class RetrievedEvidence:
     documents: tuple[str, ...] = ()
     earlier_checks: tuple[EarlierCheck, ...] = ()
     related_pictures: tuple[LibraryPicture, ...] = ()
+    tables: Sequence[TableFrame] = ()
 
     @property
     def passages(self) -> list[Passage]:

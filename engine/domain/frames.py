@@ -1,0 +1,36 @@
+"""A table by columns, in the form that arithmetic runs on."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from engine.domain.documents import Passage, Source
+from engine.domain.tables import Table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True, eq=False)
+class TableFrame:
+    """One table of a document, which fills its text from `start` to `end`.
+
+    `outline` is the table without its rows, `headings` stand above it, and `lead` is the paragraph
+    just before it. `rows` has each row's `label`, `sections` and `is_total`, and for column n its
+    cell's `text_n`, `amount_n`, `unit_n`, `scale_n`, `date_n` and `year_n`. `quote` gives the
+    passages of a row that hold the cells of some columns.
+    """
+
+    source: Source
+    start: int
+    end: int
+    outline: Table
+    headings: tuple[str, ...]
+    lead: str
+    width: int
+    rows: "pl.DataFrame"
+    quote: Callable[[int, Collection[int]], list[Passage]]
+
+    def holds(self, passage: Passage) -> bool:
+        """Whether the passage is one of its rows."""
+        return passage.source.id == self.source.id and self.start <= passage.start < self.end

@@ -1,0 +1,1 @@
+"""Arithmetic on tables: what their cells stand for, and the queries that a claim may mean."""
