@@ -12,6 +12,7 @@ from itertools import pairwise
 
 from engine.language.dates import MONTHS
 from engine.language.limits import judge_in_context
+from engine.language.multiples import find_multiples, is_a_verb
 from engine.language.quantities import find_values
 from engine.language.value import Value
 from engine.language.words import stems
@@ -28,8 +29,6 @@ FALL = re.compile(
     r"|(?:went|gone|is|are|was|were) down|lower)\b",
     re.I,
 )
-MULTIPLES = {"doubl": 2.0, "tripl": 3.0, "trebl": 3.0, "quadrupl": 4.0, "halv": 0.5}
-MULTIPLE = re.compile(rf"\b(more than |at least )?({'|'.join(MULTIPLES)})(?:ed|es|e|ing)\b", re.I)
 COMPARATIVE = re.compile(r"\b(?:more|less|\w+er)\b.{0,40}\bthan\s+\D", re.I)
 SENTENCE = re.compile(r".+?(?:[.?!](?= [A-Z\d])|$)")
 PART_OF = re.compile(r"(?:\s+[^\W\d]+){0,2}\s+of\s+(?:[^\W\d]+(?:'s)?\s+){0,2}", re.I)
@@ -176,7 +175,8 @@ def _is_amount_of_change(statement: str, value: Value) -> bool:
 def _change(
     statement: str, claimed: Sequence[Value], passage: str, found: Sequence[Value]
 ) -> Comparison | None:
-    multiple, rises = MULTIPLE.search(statement), bool(RISE.search(statement))
+    multiple = next(filter(is_a_verb, find_multiples(statement)), None)
+    rises = bool(RISE.search(statement))
     if not (multiple or rises or FALL.search(statement)):
         return None
     if not (ends := _before_and_after(claimed, passage, found)):
@@ -190,14 +190,9 @@ def _change(
     agrees: bool | None = None
     amounts = [value for value in claimed if _is_amount_of_change(statement, value)]
     if multiple:
-        reached = ratio / MULTIPLES[multiple[2].lower()]
-        reached = 1 / reached if multiple[2].lower() == "halv" else reached
-        if reached >= 1 if multiple[1] else 0.93 <= reached <= 1.15:
-            agrees = True
-        elif reached < (1 if multiple[1] else 0.85):
-            agrees = False
+        agrees = multiple.admits(ratio)
         remark = f"{ratio:.3g} times as much"
-        remark += "" if agrees is None else f", {_remark(agrees, multiple.group())}"
+        remark += "" if agrees is None else f", {_remark(agrees, multiple.text)}"
     elif amounts and ratio != 1 and rises == (ratio > 1):
         amount = amounts[0]
         sizes = [percent] if amount.kind == "share" else []

@@ -9,7 +9,8 @@ Interval = tuple[float, float]
 class Value:
     """A figure or date.
 
-    `means` is what the words allow. Beyond `tolerates` they are plainly wrong.
+    `means` is what the words allow. Beyond `tolerates` they are plainly wrong. `number` is in
+    the base unit of its kind, `unit` is as written, and `hedge` is the sense of any hedge.
     """
 
     text: str
@@ -21,6 +22,14 @@ class Value:
     tolerates: Interval
     is_bound: bool = False
     counted: frozenset[str] = frozenset()
+    unit: str = ""
+    hedge: str = ""
+
+    def admits(self, number: float) -> bool | None:
+        """Whether an exact number bears this value out. None where it could be either."""
+        if self.means[0] <= number <= self.means[1]:
+            return True
+        return None if self.tolerates[0] <= number <= self.tolerates[1] else False
 
     def judge(self, found: "Value") -> bool | None:
         """Whether the found value bears this one out. None where it could be either."""

@@ -18,7 +18,9 @@ SCALES = _spellings({
     "crore": 1e7, "billion|bn": 1e9, "trillion|tn": 1e12,
 })  # fmt: skip
 FRACTIONS = _spellings({
-    "half": 2, "third|thirds": 3, "quarter|quarters": 4, "fifth|fifths": 5, "tenth|tenths": 10,
+    "half": 2, "third|thirds": 3, "quarter|quarters": 4, "fifth|fifths": 5,
+    "sixth|sixths": 6, "seventh|sevenths": 7, "eighth|eighths": 8, "ninth|ninths": 9,
+    "tenth|tenths": 10, "twentieth": 20,
 })  # fmt: skip
 CURRENCY_SIGNS = _spellings({
     "$|us$|usd": "dollars", "€|eur": "euros", "£|gbp": "pounds", "₹|rs": "rupees", "¥": "yen",
@@ -73,13 +75,42 @@ UNITS = _spellings({
     "gw|gigawatt|gigawatts": ("power", 1e9),
 })  # fmt: skip
 
+# These are units only straight after a figure. In a heading, "Points" names what is counted.
+UNITS_AFTER_A_FIGURE = UNITS | _spellings({
+    "pc|per-cent": ("share", 1.0),
+    "point|points|percentage-point": ("points", 1.0),
+    "basis point|basis points": ("points", 0.01),
+    "p": ("pounds", 0.01),
+    "century|centuries": ("time", 3_155_760_000.0),
+})  # fmt: skip
+
+
+def _each_with(degrees: str, sides: str) -> str:
+    return "|".join(f"{one} {side}" for one in degrees.split("|") for side in sides.split("|"))
+
+
+_OVER, _UNDER = "over|above|more than|north of", "under|below|less than|fewer than|short of|shy of"
+_SLIGHTLY = "just|a shade|a little|a bit|a touch|a fraction|slightly|barely|narrowly"
 HEDGES = _spellings({
-    "more than|over|above|greater than|higher than|in excess of|upwards of|exceeded|exceeds"
-    "|longer than|older than|taller than|larger than": "above",
+    f"{_OVER}|greater than|higher than|in excess of|upwards of|upward of|longer than|older than"
+    "|taller than|larger than|bigger than|exceed|exceeded|exceeds|exceeding|topped|tops|topping"
+    "|surpass|surpassed|surpasses|surpassing": "above",
     "at least|no less than|no fewer than|not less than|a minimum of": "from",
-    "less than|fewer than|under|below|lower than|shorter than|younger than|smaller than": "below",
+    f"{_UNDER}|lower than|shorter than|younger than|smaller than": "below",
     "at most|up to|no more than|not more than|a maximum of": "to",
-    "about|around|roughly|approximately|some|an estimated|close to|circa": "about",
-    "nearly|almost|just under": "nearly",
-    "just over": "just over",
+    "about|around|roughly|approximately|some|an estimated|close to|circa|barely": "about",
+    "nearly|almost|not quite|approaching|nearing|the best part of": "nearly",
+    _each_with(_SLIGHTLY, _OVER): "just over",
+    _each_with(_SLIGHTLY, _UNDER): "just under",
+    _each_with("well|far|comfortably", _OVER): "well over",
+    _each_with("well|far|comfortably", _UNDER): "well under",
+})  # fmt: skip
+HEDGES_AFTER = _spellings({
+    "or more|or higher|or greater|or longer|or older|or over|or above|and over|and older|and above"
+    "|plus|+": "from",
+    "or less|or fewer|or lower|or younger|or under|or below|and under|and younger|and below": "to",
+    "or so|odd": "about",
+})  # fmt: skip
+MULTIPLYING_VERBS = _spellings({
+    "doubl": 2.0, "tripl|trebl": 3.0, "quadrupl": 4.0, "quintupl": 5.0, "halv": 0.5,
 })  # fmt: skip
