@@ -43,3 +43,13 @@ class Computed(Passage):
     def kind(self) -> EvidenceKind:
         """What sort of evidence it is."""
         return "computed"
+
+
+def quoted_in(passage: Passage) -> tuple[Passage, ...]:
+    """The quotes that a piece of evidence stands on: a working's inputs, or else itself."""
+    return passage.inputs if isinstance(passage, Computed) else (passage,)
+
+
+def is_gap(passage: Passage) -> bool:
+    """Whether it only names what a table lacks."""
+    return isinstance(passage, Computed) and passage.is_gap

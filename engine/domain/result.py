@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_serializer
 
+from engine.domain.computed import Chart
 from engine.domain.documents import EvidenceKind, Source, Trust
 from engine.domain.locations import NOWHERE, Box, Location
 from engine.domain.pictures import Origin, Sort
@@ -33,6 +34,10 @@ class Evidence(Frozen):
     One that is not `counted` is shown to the reader and kept from the reasoner. One that is
     `erased` has lost its words and source, because its document was removed everywhere. `name` is
     its file's.
+
+    A `computed` one is no quote. Its `text` is the working, on the figures of the quotes whose ids
+    are its `inputs`, from the documents in `input_doc_ids`. Such a quote `is_input`, and takes no
+    side and is not counted unless it was also read on its own.
     """
 
     id: str
@@ -62,6 +67,11 @@ class Evidence(Frozen):
     boxes: tuple[Box, ...] = ()
     fetched_at: dt.datetime | None = None
     erased: bool = False
+    inputs: tuple[str, ...] = ()
+    input_doc_ids: tuple[str, ...] = ()
+    chart: Chart | None = None
+    correction: str = ""
+    is_input: bool = False
 
     @field_serializer("location")
     def _what_applies(self, location: Location) -> dict[str, Any]:
@@ -72,11 +82,37 @@ class Evidence(Frozen):
         }
 
     @property
+    def is_computed(self) -> bool:
+        """Whether its text is factdesk's own working, which must never be shown as a quote."""
+        return self.kind == "computed"
+
+    @property
+    def is_only_input(self) -> bool:
+        """Whether it does no more than give figures to a working."""
+        return self.is_input and self.stance is Stance.NEUTRAL
+
+    @property
     def left_out_note(self) -> str:
-        """The sentence that tells a reader that this quote was left out."""
+        """The sentence that tells a reader that this evidence was left out."""
+        if self.is_only_input:
+            return f"A person left out a passage that gave figures to a working ({self.id})."
         did = {Stance.SUPPORTS: "supported", Stance.REFUTES: "refuted"}
         said = did.get(self.stance, "did not decide")
-        return f"A person left out a passage that {said} the claim ({self.id})."
+        what = "a working" if self.is_computed else "a passage"
+        return f"A person left out {what} that {said} the claim ({self.id})."
+
+
+class Gap(Frozen):
+    """What a document lacks that the claim needs, such as a year. It is no evidence."""
+
+    doc_id: str
+    title: str
+    text: str
+
+    @property
+    def note(self) -> str:
+        """The text, after the title that tells a reader which table is meant."""
+        return self.text if self.title in self.text else f"“{self.title}”: {self.text}"
 
 
 class Finding(Frozen):
@@ -123,7 +159,10 @@ class Link(Frozen):
 
 
 class Drawing(Frozen):
-    """The graph that the reasoner used. A node holds the ids of the evidence read in it."""
+    """The graph that the reasoner used. A node holds the ids of the evidence read in it.
+
+    The node of a gap holds none.
+    """
 
     statements: tuple[str, ...] = ()
     nodes: tuple[tuple[str, ...], ...] = ()
@@ -244,6 +283,7 @@ class Result(Frozen):
     documents: tuple[str, ...]
     pictures: tuple[SeenPicture, ...] = ()
     notes: tuple[str, ...]
+    gaps: tuple[Gap, ...] = ()
     seconds: float = 0.0
     leans: Verdict | None = None
     veto: str | None = None
@@ -272,9 +312,16 @@ class Result(Frozen):
         shown |= {picture.digest for picture in (*copies, *self.related_pictures)}
         return shown | {quote.picture for quote in self.evidence if quote.picture}
 
+    def inputs_of(self, working: Evidence) -> list[Evidence]:
+        """The quotes that hold a working's figures, in its own order."""
+        by_id = {quote.id: quote for quote in self.evidence}
+        return [by_id[quote_id] for quote_id in working.inputs]
+
     def without(self, quotes: Sequence[Evidence]) -> "Result":
         """This result, saying that a person left these quotes of an earlier check out of it."""
         set_aside = {"counted": False, "picture": "", "boxes": ()}
+        # A working's inputs have their ids in the earlier check, and none in this one.
+        set_aside |= {"inputs": (), "chart": None, "correction": ""}
         left_out = tuple(
             quote.model_copy(update=set_aside | {"id": f"x{number}"})
             for number, quote in enumerate(quotes, start=1)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from itertools import permutations
 
+from engine.domain.computed import is_gap
 from engine.domain.documents import Passage
 from engine.domain.readings import Case, Opinion
 from engine.domain.result import Drawing, Edge, Link
@@ -20,7 +21,9 @@ def draw(case: Case, opinion: Opinion, ids: Mapping[Passage, str]) -> Drawing:
     between = dict(zip(permutations(range(len(nodes)), 2), opinion.links.tolist(), strict=True))
     return Drawing(
         statements=tuple(case.statements),
-        nodes=tuple(tuple(ids[passage] for passage in node) for node in nodes),
+        nodes=tuple(
+            tuple(ids[passage] for passage in node if not is_gap(passage)) for node in nodes
+        ),
         edges=tuple(
             Edge(
                 part=reading.part,

@@ -1,12 +1,16 @@
 """Sentences for the reader: what is missing, what to do next, and what to be wary of."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 
+from engine.domain.claims import Claim
 from engine.domain.documents import Trust
 from engine.domain.evidence import RetrievedEvidence
 from engine.domain.readings import Case, Decision
 from engine.domain.result import Evidence, JudgedPart
 from engine.domain.verdicts import Stance, Verdict
+from engine.explain.gaps import explained_parts, write_gaps
 from engine.explain.pictures import picture_notes
 from engine.explain.speech import speech_notes
 from engine.language.dates import RELATIVE
@@ -50,19 +54,16 @@ def write_notes(
     if any(quote.trust is Trust.UNRELIABLE for quote in evidence):
         yield "A source marked as unreliable speaks to this. It is shown, and was not counted."
     yield from speech_notes(case, decision)
+    # A gap that tells of several documents is said once, under the first.
+    for _, same in groupby(write_gaps(case, decision), key=attrgetter("text")):
+        yield next(same).note
     if is_open and veto != "question":
         if not (case.readings or evidence or found.foreign or found.passed_over or claim.pictures):
             empty = "The library has no documents" if claim.searches_library else "There is no text"
             yield f"{empty} to check this against."
         if decision.leans:
             yield f"The evidence leans towards {decision.leans}, but not far enough to say so."
-        for part in parts:
-            if part.verdict is Verdict.NOT_ENOUGH_EVIDENCE:
-                lacking = f"Nothing settles “{part.statement.rstrip('. ')}”."
-                asks = f"answers: {part.question}" if part.has_own_question else "speaks to it."
-                yield f"{lacking} Look for a source that {asks}"
-        search = "" if claim.searches_library else " or search the library too,"
-        yield f"Add that source to the library or paste it as evidence,{search} then check again."
+        yield from _advice(claim, case, decision, parts)
     if statement != " ".join(claim.text.split()):
         yield f"The claim was read as “{statement}”"
     elif not claim.date and (relative := RELATIVE.search(claim.text)):
@@ -76,3 +77,18 @@ def write_notes(
         yield "Some of the evidence was published after the claim was made."
     if any(quote.sample and quote.stance is not Stance.NEUTRAL for quote in evidence):
         yield "This rests on sample documents, which are invented."
+
+
+def _advice(
+    claim: Claim, case: Case, decision: Decision, parts: Sequence[JudgedPart]
+) -> Iterator[str]:
+    """What to look for next. Where a gap names what a part lacks, that has been said already."""
+    explained, source = explained_parts(case, decision), "a source with what is missing"
+    for part, ruling in zip(parts, decision.rulings, strict=True):
+        if part.verdict is Verdict.NOT_ENOUGH_EVIDENCE and ruling.part not in explained:
+            lacking = f"Nothing settles “{part.statement.rstrip('. ')}”."
+            asks = f"answers: {part.question}" if part.has_own_question else "speaks to it."
+            yield f"{lacking} Look for a source that {asks}"
+            source = "that source"
+    search = "" if claim.searches_library else " or search the library too,"
+    yield f"Add {source} to the library or paste it as evidence,{search} then check again."

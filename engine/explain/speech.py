@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.domain.computed import quoted_in
 from engine.domain.documents import Passage
 from engine.domain.readings import Case, Decision
 from engine.domain.verdicts import SIDES, Stance, Verdict
@@ -21,7 +22,8 @@ def speech_notes(case: Case, decision: Decision) -> Iterator[str]:
         for ruling in decision.rulings
         for node, backing in ruling.backing.items()
         if backing.stance in SIDES[decision.verdict]
-        for passage in case.nodes[node]
+        for read in case.nodes[node]
+        for passage in quoted_in(read)
     ]
     own = (passage for passage in quoted if standing_of(passage, claim) is Standing.OWN_ACT)
     if speakers := " and ".join(dict.fromkeys(map(_who, own))):
@@ -36,10 +38,11 @@ def _who(passage: Passage) -> str:
 def _say_so(case: Case) -> Iterator[str]:
     claim, said = case.statements[0], dict[str, str]()
     for reading in case.readings:
-        passage = reading.passages[0]
-        is_say_so = standing_of(passage, claim) is not Standing.RECORD
-        if is_say_so and not reading.counted and reading.stance is not Stance.NEUTRAL:
-            said.setdefault(_who(passage), nearest_sentence(passage.text, claim))
+        if reading.counted or reading.stance is Stance.NEUTRAL:
+            continue
+        for passage in quoted_in(reading.passages[0]):
+            if standing_of(passage, claim) is not Standing.RECORD:
+                said.setdefault(_who(passage), nearest_sentence(passage.text, claim))
     for speaker, sentence in said.items():
         yield f"{speaker} said: “{' '.join(sentence.split())}”"
     if said:

@@ -4,15 +4,18 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from engine.domain.claims import Claim, Part
+from engine.domain.claims import Part
+from engine.domain.computed import is_gap
 from engine.domain.documents import Passage
 from engine.domain.evidence import RetrievedEvidence
 from engine.domain.pictures import ExaminedPicture
 from engine.domain.protocols import OnlineSearch
 from engine.domain.readings import Backing, Case, Decision, Ruling
-from engine.domain.result import Drawing, Evidence, Finding, JudgedPart, Result
+from engine.domain.result import Drawing, Finding, JudgedPart, Result
 from engine.domain.verdicts import SIDES, Stance
 from engine.explain.drawing import draw
+from engine.explain.evidence import NO_SIDE, write_evidence
+from engine.explain.gaps import write_gaps
 from engine.explain.notes import write_notes
 from engine.explain.pictures import as_seen, metadata_passage
 from engine.language.annotations import annotate
@@ -44,17 +47,12 @@ def write_trail(
         if passage not in backings
     }
     copies = {ranked.passage: ranked.copies for ranked in chain(*evidence.kept)}
+    written = write_evidence(claim, backings, aside)
     shown = [
-        _quoted(claim, f"e{number}", passage, backing).model_copy(
-            update={
-                "counted": number <= len(backings),
-                "replaced": passage in replaced,
-                "copies": copies.get(passage, 0),
-            }
-        )
-        for number, (passage, backing) in enumerate([*backings.items(), *aside.items()], start=1)
+        item.model_copy(update={"replaced": passage in replaced, "copies": copies.get(passage, 0)})
+        for passage, item in written.items()
     ]
-    ids = {passage: quote.id for passage, quote in zip(backings, shown, strict=False)}
+    ids = {passage: item.id for passage, item in written.items()}
     judged = [
         _judged(parts[ruling.part], ruling, quoted, case, ids)
         for ruling, quoted in zip(decision.rulings, quotes, strict=True)
@@ -75,6 +73,7 @@ def write_trail(
             *write_notes(evidence, case, decision, judged, shown),
             *(online.notes if online else ()),
         ),
+        gaps=write_gaps(case, decision),
         leans=decision.leans,
         veto=decision.veto,
         graph=draw(case, decision.opinion, ids) if decision.opinion else Drawing(),
@@ -99,7 +98,7 @@ def _quotes(case: Case, ruling: Ruling, replaced: Collection[Passage]) -> dict[P
                 break
             quotes[rest.pop(rest.index(best))] = _Quote(backing, node)
             wanted -= stems(best.headed_text)
-    return quotes
+    return {passage: quote for passage, quote in quotes.items() if not is_gap(passage)}
 
 
 def _on_the_claim(
@@ -120,7 +119,8 @@ def _on_the_claim(
         backings.setdefault(passage, backing)
     # The rest were read for the whole claim, where its parts explain the verdict.
     for passage in chain.from_iterable(case.nodes):
-        backings.setdefault(passage, Backing(Stance.NEUTRAL, 0.0))
+        if not is_gap(passage):
+            backings.setdefault(passage, NO_SIDE)
     return backings
 
 
@@ -129,39 +129,10 @@ def _set_aside(case: Case, pictures: Sequence[ExaminedPicture]) -> dict[Passage,
     shown = {
         reading.passages[0]: Backing(reading.stance, 0.0)
         for reading in case.readings
-        if not reading.counted and reading.stance is not Stance.NEUTRAL
+        if not (reading.counted or reading.stance is Stance.NEUTRAL or is_gap(reading.passages[0]))
     }
     metadata = filter(None, map(metadata_passage, pictures))
-    return shown | dict.fromkeys(metadata, Backing(Stance.NEUTRAL, 0.0))
-
-
-def _quoted(claim: Claim, evidence_id: str, passage: Passage, backing: Backing) -> Evidence:
-    source = passage.source
-    return Evidence(
-        id=evidence_id,
-        kind=passage.kind,
-        doc_id=source.id,
-        title=source.title or source.name,
-        text=passage.text,
-        stance=backing.stance,
-        weight=round(backing.chance, 3),
-        name=source.name,
-        question=source.question,
-        url=source.url,
-        source=source.publisher,
-        date=passage.said_on,
-        place=str(passage.location),
-        location=passage.location,
-        speaker=passage.said_by,
-        trust=source.trust,
-        sample=source.sample,
-        before=passage.before,
-        after=passage.after,
-        later=claim.precedes(source),
-        picture=source.picture,
-        boxes=passage.location.boxes if source.picture else (),
-        fetched_at=source.fetched_at,
-    )
+    return shown | dict.fromkeys(metadata, NO_SIDE)
 
 
 def _judged(

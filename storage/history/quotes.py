@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Text, cast, delete, or_, select, true, update
@@ -15,7 +16,7 @@ from storage.tables import check_files, documents, replaced, trails
 Json = dict[str, Any]
 ERASED = "[erased with its document]"
 # What stays of an erased quote: the part that it played, and none of its words or its source.
-KEPT = ("id", "stance", "weight", "counted", "replaced", "later")
+KEPT = ("id", "stance", "weight", "counted", "replaced", "later", "inputs", "is_input")
 NAMED_IN_NOTES = ("title", "name", "caption", "speaker")
 # Pasted evidence this long that stands in a document was copied from it.
 SHORTEST_COPY = 30
@@ -100,10 +101,11 @@ def still_quoted(database: Database, ids: Collection[str] = ()) -> list[StillQuo
             titles = {
                 item["doc_id"]: item.get("title") or item.get("name", "")
                 for item in _citations(result)
-                if item["doc_id"] not in given and "://" not in item["doc_id"]
             }
-            for doc_id, title in titles.items():
-                entry = found.setdefault(doc_id, StillQuoted(doc_id, title, []))
+            for doc_id in _cited_ids(result):
+                if doc_id in given or "://" in doc_id:
+                    continue
+                entry = found.setdefault(doc_id, StillQuoted(doc_id, titles.get(doc_id, ""), []))
                 entry.checks.append(result["check_id"])
         for table in (documents, replaced):
             for row in where_in(connection, select(table.c.id).distinct(), table.c.id, found):
@@ -120,13 +122,19 @@ def _may_name(ids: Collection[str]) -> ColumnElement[bool]:
 
 
 def _quoted_ids(result: Json, traces: Traces) -> set[str]:
-    return {item["doc_id"] for item in _citations(result) if item["doc_id"] in traces.ids}
+    return {doc_id for doc_id in _cited_ids(result) if doc_id in traces.ids}
+
+
+def _cited_ids(result: Json) -> list[str]:
+    """The documents that a result shows anything of. A working may draw on several."""
+    each = ((item["doc_id"], *item.get("input_doc_ids", ())) for item in _citations(result))
+    return list(dict.fromkeys(chain.from_iterable(each)))
 
 
 def _citations(result: Json) -> Iterator[Json]:
     """Everything in a stored result that shows a document's words or picture."""
     copies = (copy for picture in result["pictures"] for copy in picture["copies"])
-    lists = ("evidence", "left_out", "earlier_checks", "related_pictures")
+    lists = ("evidence", "left_out", "gaps", "earlier_checks", "related_pictures")
     items = (*(item for name in lists for item in result.get(name, ())), *copies)
     return (item for item in items if item["doc_id"])
 
@@ -145,7 +153,14 @@ def _erase_from(result: Json, asked: Json, traces: Traces) -> set[str]:
     names = {item.get(key) for item in gone for key in NAMED_IN_NOTES} - {None, ""}
     # A note may also name a document that was passed over, and so was never quoted.
     names |= {f"“{title}”" for title in traces.titles}
+    lacks = {gap["text"] for gap in result.get("gaps", ()) if is_erased(gap)}
+    names |= lacks
     result["notes"] = [note for note in result["notes"] if not any(name in note for name in names)]
+    if lacks:
+        result["gaps"] = [gap for gap in result["gaps"] if gap["text"] not in lacks]
+    quotes = [*result["evidence"], *result.get("left_out", ())]
+    lost = ids | {item.get("doc_id") for item in gone}
+    gone += [item for item in quotes if not lost.isdisjoint(item.get("input_doc_ids", ()))]
     texts = {item.get("text") for item in gone}
     asked["left_out"] = [text for text in asked["left_out"] if text not in texts]
     asked["unread"] = [note for note in asked["unread"] if note in result["notes"]]
@@ -164,15 +179,22 @@ def _erase_from(result: Json, asked: Json, traces: Traces) -> set[str]:
         result[name] = [item for item in result[name] if not is_erased(item)]
     for picture in result["pictures"]:
         picture["copies"] = [copy for copy in picture["copies"] if not is_erased(copy)]
-    for item in filter(is_erased, (*result["evidence"], *result.get("left_out", ()))):
-        kept = {name: item[name] for name in KEPT}
-        item.clear()
-        item |= kept | {"doc_id": "", "title": "", "text": ERASED, "erased": True}
+    for item in [item for item in quotes if item in gone]:
+        _blank(item)
     erased = {item["id"] for item in result["evidence"] if item.get("erased")}
     for finding in (finding for part in result["parts"] for finding in part["findings"]):
         if finding["evidence"] in erased:
             finding["comparisons"] = []
     return (shown | holders) - _pictures(result)
+
+
+def _blank(item: Json) -> None:
+    """Empties a quote or a working in place. A working stays one, with its inputs beneath it."""
+    kept = {name: item[name] for name in KEPT if name in item}
+    if item.get("kind") == "computed":
+        kept["kind"] = "computed"
+    item.clear()
+    item |= kept | {"doc_id": "", "title": "", "text": ERASED, "erased": True}
 
 
 def _files_holding(evidence: list[Json], erased: list[Json], *, has_picture: bool) -> set[str]:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from engine.domain.errors import FactdeskError
 from ui.api.common import BYTES, Injected, Text, private_file
 from ui.services.page_images import ImageKind
 from ui.services.viewer import OpenedDocument, ViewerService
@@ -25,7 +26,13 @@ def document(
 @routes.get("/checks/{check_id}/quotes/{quote_id}")
 def quote(services: Injected, check_id: Text, quote_id: Text, page: Number = None) -> Response:
     """Shows a quote in its document."""
-    return _page(services.viewer, services.viewer.open_quote(check_id, quote_id), page)
+    opened = services.viewer.open_quote(check_id, quote_id)
+    if opened.quote and opened.quote.is_computed:
+        raise FactdeskError(
+            "This was worked out by factdesk, and is in no document: open one of its figures.",
+            "missing",
+        )
+    return _page(services.viewer, opened, page)
 
 
 @routes.get("/checks/{check_id}/documents/{doc_id:path}")

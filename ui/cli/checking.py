@@ -16,7 +16,8 @@ from ui.cli.program import operator, program_of, read_library_again, services_of
 from ui.cli.terminal import plain, print_json, print_lines, result_lines, verdict_label
 from ui.services.cluster import on_cluster
 from ui.services.parallel import in_threads
-from ui.views.wording import SENTENCE_WORDS, annotated, percent
+from ui.views.wording import SENTENCE_WORDS, annotated, percent, working_lines
+from ui.views.workings import standing_workings
 
 commands = typer.Typer()
 
@@ -109,6 +110,8 @@ def article(
             label = SENTENCE_WORDS[sentence.kind]
         if not as_json:
             typer.echo(f"{label}: {plain(annotated(sentence.text, sentence.names))}")
+            for working in standing_workings(result) if isinstance(result, Result) else ():
+                print_lines(f"    {plain(line)}" for line in working_lines(working))
         elif result:
             program_of(context).models.report("Checking claims", len(printed), len(draft.claims))
     if as_json:

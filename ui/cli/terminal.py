@@ -10,7 +10,7 @@ from typing import Any
 
 import typer
 
-from engine.domain.result import Flag, Result
+from engine.domain.result import Evidence, Finding, Flag, Result
 from engine.domain.verdicts import Stance, Verdict
 from engine.language.typed_search import MarkedText
 from ui.views.wording import (
@@ -18,10 +18,13 @@ from ui.views.wording import (
     VERDICT_MARKS,
     VERDICT_WORDS,
     annotated,
+    cited,
     note_of,
     percent,
     rating_of,
+    working_lines,
 )
+from ui.views.workings import is_repeat
 
 COLOURS = dict(zip(Verdict, ("green", "red", "yellow", "magenta"), strict=True))
 
@@ -88,19 +91,14 @@ def result_lines(result: Result) -> Iterator[str]:
         yield f"Checked before ({past.check_id}): {_standing(past.verdict, past.flag)}"
     yield f"{verdict_label(result.verdict)} ({percent(result.confidence)} confidence)"
     for quoted in result.left_out:
-        stance = STANCE_WORDS[quoted.stance]
-        yield plain(f"Left out ({quoted.id}): {stance}: “{quoted.text}” ({quoted.title})")
+        role = "Figures" if quoted.is_only_input else STANCE_WORDS[quoted.stance]
+        yield plain(f"Left out ({quoted.id}): {role}: {cited(quoted)} ({quoted.title})")
     evidence = {quoted.id: quoted for quoted in result.evidence}
     for part in result.parts:
         yield f"\n{verdict_label(part.verdict)}: {plain(part.statement)}"
         for finding in part.findings:
-            if finding.stance is Stance.NEUTRAL:
-                continue
-            quoted = evidence[finding.evidence]
-            facts = quoted.title or quoted.doc_id, quoted.place, quoted.date
-            source = ", ".join(str(fact) for fact in facts if fact)
-            yield "    " + plain(f"{STANCE_WORDS[finding.stance]}: “{quoted.text}” ({source})")
-            yield from (f"      {plain(comparison)}" for comparison in finding.comparisons)
+            if finding.stance is not Stance.NEUTRAL:
+                yield from _finding_lines(result, finding, evidence[finding.evidence])
     yield ""
     for earlier in result.earlier_checks:
         ruling = ", ".join(filter(None, (earlier.title, earlier.source, earlier.rating)))
@@ -115,6 +113,26 @@ def result_lines(result: Result) -> Iterator[str]:
         yield plain(f"Asked {sent.address}{about}: {sent.outcome}")
     yield from map(plain, result.notes)
     yield f"Check {result.check_id}, model {result.model_version}"
+
+
+def _finding_lines(result: Result, finding: Finding, item: Evidence) -> Iterator[str]:
+    if not item.is_computed:
+        first, rest = (
+            f"{STANCE_WORDS[finding.stance]}: {_with_source(item)}",
+            [*finding.comparisons],
+        )
+    else:
+        first, *rest = working_lines(item, finding.stance)
+        if not is_repeat(result, finding):
+            inputs = [*map(_with_source, result.inputs_of(item))] or [item.title or item.doc_id]
+            rest += [f"From {source}" for source in inputs]
+    yield f"    {plain(first)}"
+    yield from (f"      {plain(line)}" for line in rest)
+
+
+def _with_source(quote: Evidence) -> str:
+    facts = quote.title or quote.doc_id, quote.place, quote.date
+    return f"{cited(quote)} ({', '.join(str(fact) for fact in facts if fact)})"
 
 
 def history_line(result: Result) -> str:

@@ -11,7 +11,8 @@ from engine.domain.result import Result
 from storage.history.checks import History
 from ui.views.render import render, style_sheet
 from ui.views.sheets import as_csv, quoted
-from ui.views.wording import VERDICT_WORDS, decided_by, note_of, rating_of
+from ui.views.wording import VERDICT_WORDS, decided_by, note_of, rating_of, working_lines
+from ui.views.workings import standing_workings
 
 
 class Format(StrEnum):
@@ -89,7 +90,13 @@ def _row(result: Result) -> dict[str, Any]:
 
 def _claim_review(result: Result, url: str) -> dict[str, Any]:
     flag = result.flag
-    said = (decided_by(result), *(quote.left_out_note for quote in result.left_out), note_of(flag))
+    lines = (line for working in standing_workings(result) for line in working_lines(working))
+    said = (
+        decided_by(result),
+        *(f"{line.removesuffix('.')}." for line in lines),
+        *(quote.left_out_note for quote in result.left_out),
+        note_of(flag),
+    )
     claim: dict[str, Any] = {"@type": "Claim"}
     if result.speaker:
         claim["author"] = {"@type": "Person", "name": result.speaker}

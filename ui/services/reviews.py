@@ -11,7 +11,7 @@ from engine.ingest.requests import given_evidence
 from storage.accounts import Person
 from storage.history.checks import History
 from ui.services.checks import CheckService
-from ui.views.wording import VERDICT_WORDS, contradicts, decision_words, percent
+from ui.views.wording import VERDICT_WORDS, cited, contradicts, decision_words, percent
 
 LONGEST = {"note": 10_000, "rating": 80}
 
@@ -149,8 +149,8 @@ def _changes(old: Result, new: Result) -> Iterator[str]:
     if old.model_version != new.model_version:
         yield f"The model changed from {old.model_version} to {new.model_version}."
     before, after = (
-        dict.fromkeys(quote.text for quote in result.evidence if quote.stance is not Stance.NEUTRAL)
+        dict.fromkeys(cited(item) for item in result.evidence if item.stance is not Stance.NEUTRAL)
         for result in (old, new)
     )
-    yield from (f"Now counts: “{text}”" for text in after if text not in before)
-    yield from (f"No longer counts: “{text}”" for text in before if text not in after)
+    yield from (f"Now counts: {text}" for text in after if text not in before)
+    yield from (f"No longer counts: {text}" for text in before if text not in after)

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from engine.domain.result import Result
+from engine.domain.result import Evidence, Result
 
 ROW, HEIGHT = 62, 48
 # Each column's left edge, its width, and the letters that fit on a line of it.
@@ -65,9 +65,7 @@ def lay_out(result: Result) -> Layout:
     for number, text in enumerate(graph.statements[1:], start=1):
         statements.append((text, verdicts.get(text, "neutral"), f"part-{number}"))
     quotes = [
-        (f"{ids[0]}: {by_id[ids[0]].text}", by_id[ids[0]].stance.value, f"node-{number}")
-        if len(ids) == 1
-        else (f"Read together: {', '.join(ids)}", "neutral", f"node-{number}")
+        (*_named([by_id[quote_id] for quote_id in ids]), f"node-{number}" if ids else "")
         for number, ids in enumerate(graph.nodes)
     ]
     parts, evidence = list(column(PARTS, statements)), list(column(EVIDENCE, quotes))
@@ -83,6 +81,17 @@ def lay_out(result: Result) -> Layout:
         path = f"M{right},{top} C{bulge},{top} {bulge},{bottom} {right},{bottom}"
         strokes.append(Stroke(path, "plain", 0.3 + 3 * link.weight, f"weight {link.weight:.2f}"))
     return Layout(height, [claim, *parts, *evidence], strokes)
+
+
+def _named(items: list[Evidence]) -> tuple[str, str]:
+    """The words and the tone of the node in which this evidence was read."""
+    if not items:
+        return "A source that lacks the figures", "neutral"
+    if len(items) > 1:
+        return f"Read together: {', '.join(item.id for item in items)}", "neutral"
+    (item,) = items
+    name = f"{item.id}, worked out" if item.is_computed else item.id
+    return f"{name}: {item.text}", item.stance.value
 
 
 def _curve(left: Node, right: Node) -> str:

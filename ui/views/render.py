@@ -9,7 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from engine.language.dates import spelled
 from engine.language.passages import CONTEXT_CHARACTERS
-from ui.views import wording
+from ui.views import wording, workings
+from ui.views.chart_layout import lay_out_ranking, lay_out_trend
 from ui.views.graph_layout import lay_out
 from ui.views.marks import row_number
 from ui.views.table_layout import header_rows, new_sections, quoted_columns
@@ -28,6 +29,9 @@ def _templates() -> Environment:
     )
     templates.globals |= {"wording": wording, "lay_out": lay_out, "context": CONTEXT_CHARACTERS}
     templates.globals |= {
+        "workings": workings,
+        "lay_out_ranking": lay_out_ranking,
+        "lay_out_trend": lay_out_trend,
         "header_rows": header_rows,
         "new_sections": new_sections,
         "quoted_columns": quoted_columns,

@@ -9,8 +9,10 @@ from contextlib import suppress
 from itertools import count
 from typing import Any
 
+from engine.domain.result import Evidence
 from engine.ingest.claim_sheets import ClaimSheet
 from engine.ingest.sheets import EXCEL_SUFFIXES, NO_SEPARATOR
+from ui.views.wording import working_lines
 from ui.views.workbooks import Cell, add_columns, cell_text, has_macros
 
 COLUMN_WIDTHS = {
@@ -32,18 +34,25 @@ NEW_TAB = "Sheet"
 
 
 def quoted(result: dict[str, Any]) -> dict[str, str]:
-    """A result's deciding quotes, their sources and its notes, each as the text of one cell."""
-    deciding = [
-        quote
-        for quote in result.get("evidence", [])
-        if quote["stance"] != "neutral" and quote["counted"]
-    ]
-    cited = ((quote["title"], quote["place"], quote["url"]) for quote in deciding)
+    """A result's deciding quotes, their sources and its notes, each as the text of one cell.
+
+    A working is no quote, so it leads the notes, and its inputs are among the quotes.
+    """
+    evidence = result.get("evidence", [])
+    deciding = [item for item in evidence if item["stance"] != "neutral" and item["counted"]]
+    workings = [Evidence(**item) for item in deciding if item.get("kind") == "computed"]
+    quotes = [(item["stance"], item) for item in deciding if item.get("kind") != "computed"]
+    inputs = {quote_id for working in workings for quote_id in working.inputs}
+    rest = [item for item in evidence if item["id"] in inputs and item not in deciding]
+    quotes += [("figures", item) for item in rest]
+    cited = [(item["title"], item["place"], item["url"]) for _, item in quotes]
+    cited += [(working.title, "", working.url) for working in workings if not working.inputs]
     sources = dict.fromkeys(", ".join(filter(None, details)) for details in cited)
+    worked_out = (line for working in workings for line in working_lines(working))
     return {
-        "quotes": "\n".join(f"{quote['stance']}: {quote['text']}" for quote in deciding),
+        "quotes": "\n".join(f"{role}: {item['text']}" for role, item in quotes),
         "sources": "\n".join(filter(None, sources)),
-        "notes": "\n".join(result.get("notes", [])),
+        "notes": "\n".join([*worked_out, *result.get("notes", [])]),
     }
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from engine.domain.result import Flag, Result, ReviewStep
+from engine.domain.result import Evidence, Flag, Result, ReviewStep
 from engine.domain.text import Annotation, rendered
 from engine.domain.verdicts import Stance, Verdict
 
@@ -26,6 +26,7 @@ STANCE_WORDS = {
     Stance.NEUTRAL: "Does not decide",
 }
 STANCE_MARKS = dict(zip(Stance, "✓✕–", strict=True))
+WORKED_OUT, CORRECTION = "worked out by factdesk", "What the figures show"
 SENTENCE_WORDS = {
     "opinion": "Opinion",
     "question": "Question",
@@ -52,6 +53,20 @@ def percent(chance: float) -> str:
 def annotated(text: str, annotations: Iterable[Annotation]) -> str:
     """The words as they were written, each annotated span followed by what it stands for."""
     return rendered(text, annotations, "{words} [{meaning}]")
+
+
+def cited(item: Evidence) -> str:
+    """A quote in quotation marks, or a working without them and named as factdesk's own."""
+    return f"{item.text} ({WORKED_OUT})" if item.is_computed else f"“{item.text}”"
+
+
+def working_lines(working: Evidence, stance: Stance | None = None) -> list[str]:
+    """A working in plain text, with its correction where it refutes. `stance` is on one part."""
+    stance = stance or working.stance
+    lines = [f"{STANCE_WORDS[stance]}, {WORKED_OUT}: {working.text}"]
+    if working.correction and stance is Stance.REFUTES:
+        lines.append(f"{CORRECTION}: {working.correction}")
+    return lines
 
 
 def contradicts(rating: str, verdict: Verdict) -> bool:
