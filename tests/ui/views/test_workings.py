@@ -47,7 +47,22 @@ def test_the_page_shows_the_working_as_factdesks_own_above_its_quoted_inputs(ref
     assert (links, buttons) == (["e2#quote", "e3#quote"], ["e1", "e2", "e3"])
     assert [field["name"] for field in page.select("select")] == ["mark-e1"]
     assert page.select_one(".chart [role=img]")["aria-label"] == (
-        "Line chart. First, 2019: 60. Last, 2021: 90. Highest, 2021: 90. Lowest, 2020: 45."
+        "Line chart, from 2019: 60 to 2021: 90"
+    )
+    assert texts(page, ".chart p") == [
+        "Highest: 90 (2021)", "Lowest: 45 (2020)", "2019 2021", "● 2019: 60 ● 2021: 90"
+    ]  # fmt: skip
+
+
+def test_a_ranking_picks_out_the_member_that_the_claim_is_about():
+    points = tuple(ChartPoint(f"Town {n}", 20 - n, f"{20 - n} fines", n == 11) for n in range(12))
+    working = replace(RISE, chart=Chart("ranking", "Fines", points))
+    page = page_of(result_of("refuted", read(working, "refutes")))
+    assert texts(page, ".in-claim") == ["Town 11 9 fines"]
+    assert page.select_one(".in-claim rect")["width"] == "45.0%"
+    assert (len(page.select(".chart rect")), texts(page, ".chart > p")) == (
+        10,
+        ["2 more not drawn."],
     )
 
 
@@ -96,7 +111,7 @@ def test_a_tables_words_stay_text(kind):
     page = page_of(result_of("refuted", read(working, "refutes")))
     assert not page.select("b")
     assert texts(page, ".sum, .correction strong, .chart figcaption") == [words] * 3
-    assert words in page.select_one(".chart [role=img]")["aria-label"]
+    assert texts(page, ".chart .ends span")[:2] == [words] * 2
 
 
 def test_the_graph_names_a_working_and_a_gap():
