@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, field_serializer
 
 from engine.domain.computed import Chart
+from engine.domain.date_spans import DatePrecision, DateSpan
 from engine.domain.documents import EvidenceKind, Source, Trust
 from engine.domain.locations import NOWHERE, Box, Location
 from engine.domain.pictures import Origin, Sort
@@ -52,6 +53,7 @@ class Evidence(Frozen):
     url: str = ""
     source: str = ""
     date: dt.date | None = None
+    date_precision: DatePrecision = "day"
     place: str = ""
     location: Location = NOWHERE
     speaker: str = ""
@@ -80,6 +82,11 @@ class Evidence(Frozen):
             for name, value in vars(location).items()
             if value not in (None, "", ()) and value is not False
         }
+
+    @property
+    def period(self) -> DateSpan | None:
+        """The day, month or year in which it was said or published."""
+        return DateSpan(self.date, self.date_precision) if self.date else None
 
     @property
     def is_computed(self) -> bool:

@@ -61,6 +61,7 @@ def _quoted(claim: Claim, evidence_id: str, passage: Passage, backing: Backing) 
         url=source.url,
         source=source.publisher,
         date=passage.said_on,
+        date_precision=passage.said_in.precision if passage.said_in else "day",
         trust=source.trust,
         sample=source.sample,
         later=claim.precedes(source),

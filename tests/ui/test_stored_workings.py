@@ -13,6 +13,7 @@ from sqlalchemy import select, update
 from app import build_services
 from engine.domain.claims import Claim
 from engine.domain.verdicts import Stance, Verdict
+from engine.tables.frames import frames_of
 from storage.accounts import OWNER
 from storage.history.checks import Filter
 from storage.history.quotes import ERASED
@@ -20,7 +21,7 @@ from storage.tables import trails
 from tests.making import holders_of
 from tests.stand_ins import StandInModels
 from tests.ui.filling import upload
-from tests.workings import CLAIM, GAP, LACK, RISE, WORKING, RowVerifier
+from tests.workings import CLAIM, GAP, LACK, RISE, WORKING, RowVerifier, read
 from ui.api.app import build_api
 from ui.services.exports import Format
 
@@ -50,6 +51,13 @@ def documents(desk):
 
 
 @pytest.fixture
+def client(desk):
+    client = TestClient(build_api(desk, is_exposed=False), base_url="http://127.0.0.1")
+    client.headers["Authorization"] = f"Bearer {desk.secret.read()}"
+    return client
+
+
+@pytest.fixture
 def result(desk, documents):
     return desk.checks.check(Claim(CLAIM))
 
@@ -76,9 +84,7 @@ def test_a_result_from_before_workings_opens_and_can_be_erased(desk, documents, 
     assert desk.history.get(result.check_id).evidence[0].text == ERASED
 
 
-def test_an_input_opens_at_its_cells_and_the_working_opens_nowhere(desk, result):
-    client = TestClient(build_api(desk, is_exposed=False), base_url="http://127.0.0.1")
-    client.headers["Authorization"] = f"Bearer {desk.secret.read()}"
+def test_an_input_opens_at_its_cells_and_the_working_opens_nowhere(client, result):
     working = client.get(f"/api/checks/{result.check_id}").json()["evidence"][0]
     row, own = (
         client.get(f"/checks/{result.check_id}/quotes/{quote_id}")
@@ -87,6 +93,26 @@ def test_an_input_opens_at_its_cells_and_the_working_opens_nowhere(desk, result)
     marked = [mark.text for mark in BeautifulSoup(row.text, "html.parser").select("td mark")]
     assert marked == ["Quarle", "2019", "60"]
     assert (own.status_code, "worked out by factdesk" in own.text) == (404, True)
+
+
+def test_of_a_wide_row_only_the_cells_that_were_used_are_marked(desk, client, verifier):
+    years, fines = (",".join(map(str, range(first, first + 30))) for first in (1995, 36))
+    table = f"Town,{years}\nQuarle,{fines}\nMarn,{fines}\n"
+    (frame,) = frames_of(desk.documents.get(upload(desk, "wide.csv", table).documents[0].id))
+    inputs = (*frame.quote(0, [25, 26]), *frame.quote(0, [30]))
+    working = replace(RISE, source=frame.source, inputs=inputs)
+    verifier.read = lambda evidence, earlier: [read(working, "refutes")]
+    result = desk.checks.check(Claim(CLAIM))
+    pages = (
+        BeautifulSoup(
+            client.get(f"/checks/{result.check_id}/quotes/{quote_id}").text, "html.parser"
+        )
+        for quote_id in result.evidence[0].inputs
+    )
+    marked = [[mark.text for mark in page.select("td mark")] for page in pages]
+    assert marked == [["60", "61"], ["65"]]
+    report = BeautifulSoup(desk.exports.export([result.check_id], Format.HTML), "html.parser")
+    assert (len(report.select(".inputs li")), len(report.select(".inputs blockquote"))) == (2, 1)
 
 
 def test_every_export_carries_it_and_none_as_a_quote(desk, result):

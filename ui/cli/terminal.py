@@ -125,13 +125,13 @@ def _finding_lines(result: Result, finding: Finding, item: Evidence) -> Iterator
         first, *rest = working_lines(item, finding.stance)
         if not is_repeat(result, finding):
             inputs = [*map(_with_source, result.inputs_of(item))] or [item.title or item.doc_id]
-            rest += [f"From {source}" for source in inputs]
+            rest += [f"From {source}" for source in dict.fromkeys(inputs)]
     yield f"    {plain(first)}"
     yield from (f"      {plain(line)}" for line in rest)
 
 
 def _with_source(quote: Evidence) -> str:
-    facts = quote.title or quote.doc_id, quote.place, quote.date
+    facts = quote.title or quote.doc_id, quote.place, quote.period
     return f"{cited(quote)} ({', '.join(str(fact) for fact in facts if fact)})"
 
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from engine.language.dates import spelled
+from engine.language.document_dates import spelled_period
 from engine.language.passages import CONTEXT_CHARACTERS
 from ui.views import wording, workings
 from ui.views.chart_layout import lay_out_ranking, lay_out_trend
@@ -37,7 +37,7 @@ def _templates() -> Environment:
         "quoted_columns": quoted_columns,
         "row_number": row_number,
     }
-    templates.filters |= {"percent": wording.percent, "day": spelled}
+    templates.filters |= {"percent": wording.percent, "day": spelled_period}
     templates.filters["segment"] = partial(quote, safe="")
     templates.filters["moment"] = lambda moment: f"{moment.astimezone():%d %b %Y, %H:%M}"
     templates.tests["web_address"] = lambda url: url.lower().startswith(("http://", "https://"))

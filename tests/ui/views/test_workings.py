@@ -1,5 +1,6 @@
 """A working on the page, in the terminal and in a sheet, where it is never a quote."""
 
+import datetime as dt
 from dataclasses import replace
 
 import pytest
@@ -112,6 +113,13 @@ def test_a_tables_words_stay_text(kind):
     assert not page.select("b")
     assert texts(page, ".sum, .correction strong, .chart figcaption") == [words] * 3
     assert texts(page, ".chart .ends span")[:2] == [words] * 2
+
+
+def test_an_input_that_is_dated_only_to_its_month_is_given_no_day():
+    source = replace(ROWS[0].source, date=dt.date(2022, 3, 1), date_precision="month")
+    working = replace(RISE, inputs=(replace(ROWS[0], source=source),))
+    page = page_of(result_of("refuted", read(working, "refutes")))
+    assert texts(page, ".inputs .origin")[0] == "Parking fines, row 2 · March 2022"
 
 
 def test_the_graph_names_a_working_and_a_gap():
