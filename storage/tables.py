@@ -20,6 +20,7 @@ def _owner(name: str, target: str, *, primary_key: bool = False) -> Column[Any]:
 # Holds "library", which names this library, "removals", which changes when passages go,
 # "embedder", which names the model that made the vectors, "sources" and "retry_times".
 # "keywords" and "check_words" hold the version of the folding that those were made with.
+# "frames" is set once the tables that were stored without frames have been given them.
 state = Table("state", metadata, Column("name", Text, primary_key=True), *_required(Text, "value"))
 
 
@@ -29,7 +30,7 @@ def _document_columns(*, index: bool) -> list[Column[Any]]:
         *_required(Text, "title", "url", "publisher", "kind", "rating", "trust"),
         *_required(Text, "name", "collection", "origin", "parent", index=index),
         *_required(Text, "picture", "digest", "file_id", "original", index=True),
-        *_required(Text, "part", "speaker"),
+        *_required(Text, "part", "speaker", "date_precision"),
         *_required(Integer, "parser_version"),
         Column("date", sa.Date),
         *_required(sa.Boolean, "sample"),
@@ -72,6 +73,18 @@ passages = Table(
     *_required(sa.JSON, "context"),
     *_required(LargeBinary, "vector", "untitled_vector"),
     sqlite_autoincrement=True,
+)
+
+# A table by columns, under the passage of its first row: it goes whenever passages are made again.
+# `rows` and `lines` are Parquet. engine.tables.frames explains them.
+frames = Table(
+    "frames",
+    metadata,
+    _owner("passage_id", "passages.id", primary_key=True),
+    *_required(Integer, "length"),
+    *_required(LargeBinary, "vector"),
+    *_required(sa.JSON, "details"),
+    *_required(LargeBinary, "rows", "lines"),
 )
 
 # Every file's bytes, by their SHA-256. Only a picture has a preview.

@@ -1,9 +1,14 @@
 """The structure of a document: its blocks, and where each stands in the file."""
 
+import base64
 import datetime as dt
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal
+from functools import cache, cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, SerializerFunctionWrapHandler, TypeAdapter, WrapSerializer
 
 from engine.domain.locations import BLOCK_GAP, Line, Location
 from engine.domain.tables import Table
@@ -13,6 +18,8 @@ BlockKind = Literal[
 ]
 # The level of a table's title, which heads that table and its notes alone.
 TITLE_LEVEL = 6
+# A table of more lines than this is a list of records, too long to embed row by row.
+BIG_TABLE_LINES = 1000
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,39 @@ class Block:
     def of_table(cls, table: Table) -> "Block":
         """The block that holds a table, with a paragraph for each row."""
         return replace(cls.of_lines(table.lines(), "table"), table=table)
+
+    @property
+    def is_big_table(self) -> bool:
+        """Whether it is a table of which only a sample of rows become passages."""
+        return self.table is not None and len(self.locations) > BIG_TABLE_LINES
+
+    @cached_property
+    def packed(self) -> str:
+        """Its table and locations as compressed JSON."""
+        data = _packing().dump_json((self.table, self.locations), exclude_defaults=True)
+        return base64.b64encode(zlib.compress(data, level=1)).decode()
+
+
+@cache
+def _packing() -> TypeAdapter[Any]:
+    return TypeAdapter(tuple[Table | None, tuple[tuple[int, Location], ...]])
+
+
+def _dumped(block: Block, dump: SerializerFunctionWrapHandler) -> Any:
+    if not block.is_big_table:
+        return dump(block)
+    return dump(replace(block, table=None, locations=())) | {"packed": block.packed}
+
+
+def _loaded(stored: Any) -> Any:
+    if not (isinstance(stored, dict) and "packed" in stored):
+        return stored
+    table, locations = _packing().validate_json(zlib.decompress(base64.b64decode(stored["packed"])))
+    return stored | {"table": table, "locations": locations}
+
+
+StorableBlock = Annotated[Block, BeforeValidator(_loaded), WrapSerializer(_dumped)]
+"""A block whose JSON has a big table packed. As dicts, its cells would take gigabytes."""
 
 
 def text_of(blocks: Iterable[Block]) -> str:

@@ -19,9 +19,9 @@ class Claim:
     """A statement in its maker's words, with all that it is to be judged on.
 
     One with evidence is judged on that alone, unless `use_library` is set. `left_out` holds the
-    texts of passages to pass over, and `only_earlier` passes over all published after `date`.
-    `article` is the text that it was taken from, and `names` says whom its pronouns stand for
-    there. `unread` names what it came with that was of no use. `originals` are the bytes of its
+    texts of passages to pass over, and `only_earlier` passes over all whose date may be after
+    `date`. `article` is the text that it was taken from, and `names` says whom its pronouns stand
+    for there. `unread` names what it came with that was of no use. `originals` are the bytes of its
     evidence's files, by their digests.
     """
 
@@ -48,7 +48,10 @@ class Claim:
                 f"The claim has {len(self.text):,} characters and the limit is "
                 f"{MAX_CLAIM_CHARACTERS:,}: check it a sentence or two at a time."
             )
-        if (size := sum(len(item.text) for item in self.evidence)) > MAX_EVIDENCE_CHARACTERS:
+        blocks = (block for item in self.evidence for block in item.blocks)
+        sampled = sum(len(block.text) for block in blocks if block.is_big_table)
+        size = sum(len(item.text) for item in self.evidence) - sampled
+        if size > MAX_EVIDENCE_CHARACTERS:
             raise FactdeskError(
                 f"The evidence has {size:,} characters and the limit is "
                 f"{MAX_EVIDENCE_CHARACTERS:,}: add it to the library instead."
@@ -64,15 +67,17 @@ class Claim:
         return self.use_library or not (self.evidence or self.pictures)
 
     def precedes(self, source: Source) -> bool:
-        """Whether the source was published after the claim was made."""
+        """Whether the source was published after the claim was made, for certain."""
         return bool(source.date and self.date and source.date > self.date)
 
     def admits(self, passage: Passage) -> bool:
         """Whether the passage may stand as evidence. A fact-check repeats what it debunks."""
+        period = passage.source.period
+        may_be_later = period and self.date and period.last > self.date
         return not (
             passage.source.kind == "fact_check"
             or passage.text in self.left_out
-            or (self.only_earlier and self.precedes(passage.source))
+            or (self.only_earlier and may_be_later)
         )
 
 

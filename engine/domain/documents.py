@@ -6,7 +6,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, Literal
 
-from engine.domain.blocks import Block, text_of
+from engine.domain.blocks import Block, StorableBlock, text_of
+from engine.domain.date_spans import DatePrecision, DateSpan
 from engine.domain.locations import NOWHERE, Location
 
 HEADING_CHARACTERS = 400
@@ -28,7 +29,8 @@ class Source:
     """A document's details.
 
     `name` is its file's, `picture` the digest of the picture that it tells of, `question` what it
-    answers, `rating` a fact-check's ruling, and `speaker` who gave a speech.
+    answers, `rating` a fact-check's ruling, and `speaker` who gave a speech. Where only the month
+    or year is known, `date_precision` says so, and `date` is its first day.
     """
 
     id: str
@@ -46,6 +48,12 @@ class Source:
     collection: str = ""
     fetched_at: dt.datetime | None = None
     speaker: str = ""
+    date_precision: DatePrecision = "day"
+
+    @property
+    def period(self) -> DateSpan | None:
+        """The day, month or year in which it was published."""
+        return DateSpan(self.date, self.date_precision) if self.date else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +65,7 @@ class Document(Source):
     what could not be read with confidence.
     """
 
-    blocks: tuple[Block, ...] = field(hash=False)
+    blocks: tuple[StorableBlock, ...] = field(hash=False)
     original: str = ""
     parent: str = ""
     versions: tuple[int, ...] = ()
@@ -72,6 +80,11 @@ class Document(Source):
     def text(self) -> str:
         """All its words, as they stand."""
         return text_of(self.blocks)
+
+    @property
+    def has_tables(self) -> bool:
+        """Whether any block is a table."""
+        return any(block.kind == "table" for block in self.blocks)
 
     @cached_property
     def source(self) -> Source:
@@ -108,6 +121,11 @@ class Passage:
     def said_on(self) -> dt.date | None:
         """When it was said or published. A quoted message does not have its mail's date."""
         return self.date or self.source.date
+
+    @property
+    def said_in(self) -> DateSpan | None:
+        """The day, month or year that begins with `said_on`."""
+        return DateSpan(self.date) if self.date else self.source.period
 
     @property
     def kind(self) -> EvidenceKind:

@@ -1,10 +1,11 @@
 """What a check needs from its models, its verifiers, the library and the online sources."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, Protocol
 
-from engine.domain.documents import Document
+from engine.domain.documents import Document, Passage
 from engine.domain.evidence import Candidate, Query, RetrievedEvidence
+from engine.domain.frames import TableFrame
 from engine.domain.pictures import StoredPicture
 from engine.domain.readings import Case, Decision, Reading
 from engine.domain.result import Sent
@@ -69,6 +70,18 @@ class Library(Protocol):
 
     def widen(self, query: Query, known: Collection[str], count: int) -> list[str]:
         """The ids of up to `count` more documents, nearest first."""
+
+    def tables(
+        self,
+        query: Query,
+        found: Sequence[Candidate],
+        admits: Callable[[Candidate], bool],
+        count: int,
+    ) -> list[TableFrame]:
+        """The likeliest `count` tables whose first row it `admits`. `found` are a search's hits."""
+
+    def unindexed_rows(self, query: Query, count: int) -> list[Passage]:
+        """Up to `count` rows of each big table that has the query's words, found by those."""
 
     def has_pictures(self) -> bool:
         """Whether it holds any."""

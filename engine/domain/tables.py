@@ -5,6 +5,9 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, repeat
+from typing import NamedTuple
 
 from engine.domain.locations import BLOCK_GAP, Line, Location
 
@@ -85,13 +88,22 @@ class Row:
     is_total: bool = False
 
 
+class WordedRow(NamedTuple):
+    """The cells of some columns of a row, in words. A wide row has several."""
+
+    row: int
+    columns: list[int]
+    text: str
+
+
 @dataclass(frozen=True)
 class Table:
     """Typed cells under their column headers. Each column has its headers from the top down.
 
     `sheet` and `name` are set where the sheet's name or the table's own title tells it from others
     in its file. The first `label_columns` cells of a row say what the row is about.
-    `header_locations` are the places of the header's rows.
+    `header_locations` are the places of the header's rows. Where rows have a range, `letters` are
+    those of the first and last of the file's columns that each column was read from.
     """
 
     headers: tuple[tuple[str, ...], ...]
@@ -102,26 +114,35 @@ class Table:
     name: str = ""
     label_columns: int = 0
     header_locations: tuple[Location, ...] = ()
+    letters: tuple[tuple[str, str], ...] = ()
 
     def lines(self) -> Iterator[Line]:
         """Each row in words that carry its headers, as in "Town: Quarle; Fines: 90"."""
-        width = max((len(row.cells) for row in self.rows), default=0)
-        names = [f"{' '.join(header)}: " if any(header) else "" for header in self.headers]
-        names += [""] * (width - len(names))
+        return (Line(line.text, self.rows[line.row].location, BLOCK_GAP) for line in self.worded())
+
+    def worded(self) -> Iterator[WordedRow]:
+        """The lines, each with the row and the columns that it holds."""
         context = [*filter(None, (self.sheet and f"Sheet: {self.sheet}", self.name))]
         groups = _column_groups(self.headers, self.label_columns)
-        for row in self.rows:
-            said = [
-                name + str(cell) if cell.text else ""
-                for name, cell in zip(names, row.cells, strict=False)
-            ]
+        for number, row in enumerate(self.rows):
+            said = self.said(row)
+            filled = [column for column, words in enumerate(said) if words]
             opening = "".join(f"{words}; " for words in (*context, *row.sections))
-            opening += f"{row.label}: " if row.label and any(said) else row.label
-            values = ([said[column] for column in group] for group in groups)
-            pieces = [said[: self.label_columns] + cells for cells in values if any(cells)]
-            for cells in pieces or [said]:
-                for text in _in_short_runs(cells, self.label_columns):
-                    yield Line(opening + text, row.location, BLOCK_GAP)
+            opening += f"{row.label}: " if row.label and filled else row.label
+            labels = [column for column in filled if column < self.label_columns]
+            values = ([column for column in group if said[column]] for group in groups)
+            for columns in [labels + own for own in values if own] or [filled]:
+                for run in _in_short_runs(said, columns, self.label_columns):
+                    yield WordedRow(number, run, opening + "; ".join([said[c] for c in run]))
+
+    def said(self, row: Row) -> list[str]:
+        """Each of a row's cells after its headers. An empty cell says nothing."""
+        named = zip(chain(self._names, repeat("")), row.cells, strict=False)
+        return [name + str(cell) if cell.text else "" for name, cell in named]
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return [f"{' '.join(header)}: " if any(header) else "" for header in self.headers]
 
 
 def _column_groups(headers: Sequence[tuple[str, ...]], first: int) -> list[list[int]]:
@@ -142,17 +163,22 @@ def _column_groups(headers: Sequence[tuple[str, ...]], first: int) -> list[list[
     return []
 
 
-def _in_short_runs(cells: Sequence[str], label_columns: int) -> Iterator[str]:
-    if len(whole := "; ".join(filter(None, cells))) <= ROW_CHARACTERS:
-        yield whole
+def _in_short_runs(
+    said: Sequence[str], columns: list[int], label_columns: int
+) -> Iterator[list[int]]:
+    def length_of(run: Sequence[int]) -> int:
+        return len("; ".join([said[column] for column in run]))
+
+    if length_of(columns) <= ROW_CHARACTERS:
+        yield columns
         return
-    first = cells[: min(label_columns, MOST_LABELS)]
-    labels = [cell for cell in first if 0 < len(cell) < LABEL_CHARACTERS]
-    run, length = list[str](), 0
-    for cell in filter(None, cells):
-        if len(run) > len(labels) and length + len(cell) > ROW_CHARACTERS:
-            yield "; ".join(run)
-            run, length = list(labels), min(len("; ".join(labels)), ROW_CHARACTERS // 2)
-        run.append(cell)
-        length += len(cell) + len("; ")
-    yield "; ".join(run)
+    first = min(label_columns, MOST_LABELS)
+    labels = [c for c in columns if c < first and len(said[c]) < LABEL_CHARACTERS]
+    run, length = list[int](), 0
+    for column in columns:
+        if len(run) > len(labels) and length + len(said[column]) > ROW_CHARACTERS:
+            yield run
+            run, length = list(labels), min(length_of(labels), ROW_CHARACTERS // 2)
+        run.append(column)
+        length += len(said[column]) + len("; ")
+    yield run

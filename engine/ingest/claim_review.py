@@ -10,6 +10,7 @@ from engine.domain.errors import FactdeskError
 from engine.domain.text import clean_text
 from engine.ingest.content import Content, OcrContext
 from engine.ingest.files import File
+from engine.language.document_dates import precision_among
 from engine.language.written_dates import published_date
 
 
@@ -42,6 +43,7 @@ def json_text(node: Any, *path: str) -> str:
 
 def _document(review: dict[str, Any], page: str) -> Document:
     claim, url = json_text(review, "claimReviewed"), json_text(review, "url") or page
+    date = published_date(stated := json_text(review, "datePublished"))
     return Document.plain(
         claim,
         id=f"review-{hashlib.sha256((url + claim).encode()).hexdigest()[:12]}",
@@ -50,7 +52,8 @@ def _document(review: dict[str, Any], page: str) -> Document:
         url=url,
         publisher=json_text(review, "author", "name") or json_text(review, "publisher", "name"),
         rating=json_text(review, "reviewRating", "alternateName"),
-        date=published_date(json_text(review, "datePublished")),
+        date=date,
+        date_precision=precision_among(date, [stated]),
     )
 
 

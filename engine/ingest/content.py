@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from engine.domain.blocks import Block, text_of
+from engine.domain.date_spans import DatePrecision
 from engine.domain.documents import Document
 from engine.domain.progress import Report, silent
 from engine.domain.text import clean_text
 from engine.ingest.files import File
+from engine.language.document_dates import labelled_dates, precision_among
 from engine.language.fact_checks import names_a_fact_check, rating_in
 from engine.language.layout_words import UNFINISHED, can_end_paragraph
 from engine.language.titles import is_author, is_section_name, is_title
-from engine.language.written_dates import OPENING_LINES, dateline
+from engine.language.written_dates import OPENING_CHARACTERS, OPENING_LINES, dateline
 from engine.pictures.analyzer import PictureAnalyzer
 
 LETTERHEAD_ROWS, LINES_ABOVE_TITLE = 6, 2
@@ -21,7 +23,10 @@ LETTERHEAD_ROWS, LINES_ABOVE_TITLE = 6, 2
 
 @dataclass(frozen=True)
 class Content:
-    """A file's blocks and details. `documents` are those that it holds by id, as a corpus does."""
+    """A file's blocks and details. `documents` are those that it holds by id, as a corpus does.
+
+    `stated_dates` are the texts in its metadata that `date` may have been read from.
+    """
 
     blocks: Sequence[Block] = ()
     title: str = ""
@@ -34,6 +39,7 @@ class Content:
     attachments: Sequence[File] = ()
     speaker: str = ""
     rating: str = ""
+    stated_dates: Sequence[str] = ()
 
     def as_document(self, doc_id: str) -> Document:
         """A document of the blocks that have text, with the details tidied."""
@@ -85,6 +91,13 @@ def own_date(blocks: Sequence[Block]) -> dt.date | None:
     return dateline(
         text_of(b for b in opening if not b.table or len(b.table.rows) <= LETTERHEAD_ROWS)
     )
+
+
+def date_precision(date: dt.date | None, content: Content) -> DatePrecision:
+    """Whether the content gives its date as a day, or only as a month or a year."""
+    outer = (*content.blocks[:OPENING_LINES], *content.blocks[-OPENING_LINES:])
+    said = " ".join(" ".join(block.text[:OPENING_CHARACTERS] for block in outer).split())
+    return precision_among(date, [*content.stated_dates, *labelled_dates(said)])
 
 
 def opening_title(blocks: Sequence[Block]) -> str:

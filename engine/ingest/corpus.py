@@ -10,7 +10,7 @@ from engine.domain.errors import FactdeskError
 from engine.ingest.content import Content, OcrContext
 from engine.ingest.fields import by_name, text_field
 from engine.ingest.files import File
-from engine.language.written_dates import parse_date
+from engine.language.document_dates import date_fields
 
 CORPUS_SUFFIXES = (".jsonl", ".ndjson")
 
@@ -47,7 +47,7 @@ def _document(row: dict[str, Any]) -> Document:
         title=title,
         url=text_field(row, "url"),
         publisher=text_field(row, "source"),
-        date=parse_date(text_field(row, "date")),
+        **date_fields(text_field(row, "date")),
         kind="fact_check" if kind == "factcheck" else "text",
         rating=text_field(row, "rating"),
     )

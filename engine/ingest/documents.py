@@ -12,7 +12,7 @@ from engine.domain.pictures import Picture
 from engine.domain.text import clean_text
 from engine.ingest.answers import with_denials
 from engine.ingest.containers import DEEPEST_ATTACHMENT, Allowance
-from engine.ingest.content import NO_OCR, OcrContext, own_date
+from engine.ingest.content import NO_OCR, OcrContext, date_precision, own_date
 from engine.ingest.files import File, file_id
 from engine.ingest.formats import parse
 from engine.ingest.mail_quotes import with_thread_authors
@@ -103,10 +103,12 @@ def _read(
             unread.append(f"In {file.name}: {error}")
     parent = doc_id.rpartition("/")[0] if depth else ""
     details: dict[str, Any] = {"name": file.name, "original": file.digest, "parent": parent}
+    date = document.date or own_date(document.blocks)
     document = replace(
         _with_speakers_and_answers(document),
         title=document.title or title_from_name(file.name),
-        date=document.date or own_date(document.blocks),
+        date=date,
+        date_precision=date_precision(date, content),
         url=document.url or file.url,
         notes=tuple(unread),
         **details,

@@ -22,7 +22,7 @@ from engine.ingest.subtitles import read_subtitles
 from engine.ingest.word import read_word
 
 # Raise this when a parser reads a file better, so that stored files are read again.
-PARSER_VERSION = 1
+PARSER_VERSION = 2
 PARSERS: dict[tuple[str, ...], Callable[[File, OcrContext], Content]] = {
     (".txt", ".text", ".md", ".markdown", ""): read_text,
     CORPUS_SUFFIXES: read_corpus,

@@ -48,7 +48,10 @@ def read_text(file: File, _: OcrContext) -> Content:
         elif _is_headline(*blocks[:2]):
             title = blocks[0].text
     is_fact_check, speaker = names_a_fact_check(title, [source], url), fields.get("speaker", "")
-    return Content(blocks, title, date, source, url, is_fact_check, speaker=speaker)
+    stated = fields.get("date", ""), published
+    return Content(
+        blocks, title, date, source, url, is_fact_check, speaker=speaker, stated_dates=stated
+    )
 
 
 def text_blocks(text: str) -> list[Block]:

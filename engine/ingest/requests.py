@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,12 @@ from engine.domain.documents import Document
 from engine.domain.errors import FactdeskError
 from engine.domain.text import Annotation, clean_text
 from engine.ingest.content import NO_OCR, OcrContext
-from engine.ingest.documents import read_file, require_picture
+from engine.ingest.documents import ParsedFile, read_file, require_picture
 from engine.ingest.fields import by_name, text_field
 from engine.ingest.files import File, files_in
+from engine.ingest.spreadsheets import SHEET_SUFFIXES
 from engine.ingest.turns import with_turns
+from engine.language.document_dates import date_fields
 from engine.language.written_dates import parse_date
 
 
@@ -45,7 +48,10 @@ def build_claim(request: CheckRequest, ocr_context: OcrContext = NO_OCR) -> Clai
     date, collection = parse_date(request.date), clean_text(request.collection)
     for file in request.pictures:
         require_picture(file)
-    parsed = [read_file(file, file.id, ocr_context) for file in request.files]
+    parsed = [
+        read_sheet(file) if file.suffix in SHEET_SUFFIXES else read_file(file, file.id, ocr_context)
+        for file in request.files
+    ]
     attached = [picture for file in parsed for picture in file.pictures]
     pasted = [given_evidence(number, item) for number, item in enumerate(request.evidence, start=1)]
     return Claim(
@@ -63,6 +69,12 @@ def build_claim(request: CheckRequest, ocr_context: OcrContext = NO_OCR) -> Clai
         stays_offline=request.stays_offline,
         originals={digest: data for file in parsed for digest, data in file.originals.items()},
     )
+
+
+@lru_cache(maxsize=2)
+def read_sheet(file: File) -> ParsedFile:
+    """Reads a sheet once for all the claims in a row that come with it."""
+    return read_file(file, file.id)
 
 
 def request_from_row(row: Mapping[str, Any], folder: Path | None = None) -> CheckRequest:
@@ -103,6 +115,6 @@ def given_evidence(number: int, item: object) -> Document:
         title=text_field(fields, "title"),
         question=text_field(fields, "question"),
         url=text_field(fields, "url"),
-        date=parse_date(text_field(fields, "date")),
+        **date_fields(text_field(fields, "date")),
     )
     return with_turns(pasted)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -25,6 +25,8 @@ ZIP_START = b"PK\x03\x04"
 XLS_START = re.compile(rb"\xd0\xcf\x11\xe0|\x09[\x00\x02\x04\x08][\x04\x06\x08\x10]\x00")
 CODE_FENCE = re.compile(r"```\w*")  # Around a table that was pasted from a chat.
 SAMPLED_LINES = 200
+# A million rows and ten million cells, with room for titles, headers and notes.
+MAX_CSV_ROWS, MAX_CSV_CELLS = 1_000_100, 10_001_000
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,8 @@ def read_csv(file: File, separator: str = "") -> Grid:
     if not separator:
         separator = max(SEPARATORS, key=lambda candidate: _regularity(text, candidate))
         separator = separator if _regularity(text, separator)[0] else NO_SEPARATOR
-    rows = list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
+    lines = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    rows = _within_limits(lines, file.name)
     if text.count('"') % 2 and rows and any("\n" in cell.strip() for cell in rows[-1]):
         raise FactdeskError(
             f"Row {len(rows)} of {file.name} opens a quotation mark that never ends."
@@ -93,6 +96,19 @@ def read_csv(file: File, separator: str = "") -> Grid:
     if not re.search(f'(?m)(?:^|{re.escape(separator)}) +"', text):
         rows = list(csv.reader(io.StringIO(text), delimiter=separator))
     return Grid("", rows, separator, names_separator=bool(hint))
+
+
+def _within_limits(lines: Iterable[list[str]], file_name: str) -> list[list[str]]:
+    """The rows, unless those that hold something are too many to be kept in memory."""
+    rows, filled, cells = [], 0, 0
+    for row in lines:
+        rows.append(row)
+        if any(row):
+            filled, cells = filled + 1, cells + len(row)
+        if filled > MAX_CSV_ROWS or cells > MAX_CSV_CELLS:
+            limit = "a million rows" if filled > MAX_CSV_ROWS else "10 million cells"
+            raise FactdeskError(f"{file_name} is over the limit of {limit}: split it up.")
+    return rows
 
 
 def _regularity(text: str, separator: str) -> tuple[float, bool, int]:

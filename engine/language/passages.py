@@ -1,10 +1,12 @@
 """Cuts a document into passages that can be read and quoted alone."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
-from engine.domain.blocks import TITLE_LEVEL, Block
+from engine.domain.blocks import BIG_TABLE_LINES, TITLE_LEVEL, Block
 from engine.domain.documents import HEADING_CHARACTERS, Document, Passage
 from engine.domain.excerpts import locations_between
 from engine.domain.locations import BLOCK_GAP, NOWHERE, Location
@@ -12,14 +14,15 @@ from engine.language.pronouns import LEANS_BACK
 from engine.language.sentences import LONGEST_CHARACTERS, Span, sentence_spans
 
 __all__ = [
-    "CONTEXT_CHARACTERS", "LONGEST_CHARACTERS", "PARAGRAPH", "lead_in", "sentence_spans",
-    "split_document", "split_evidence",
+    "CONTEXT_CHARACTERS", "LONGEST_CHARACTERS", "PARAGRAPH", "PlacedBlock", "lead_in",
+    "placed_blocks", "row_spans", "sentence_spans", "split_document", "split_evidence",
 ]  # fmt: skip
 
 PACKED_WORDS = 45
 LEANING_WORDS = 80
 WHOLE_WORDS = 120
 CONTEXT_CHARACTERS = 320
+FEWEST_SAMPLED_LINES = 40
 
 PARAGRAPH = re.compile(r"\S++(?:[^\S\n]*+\n?+[^\S\n]*+\S++)*+")
 OPENS_A_LIST = (":", "—", ":-")
@@ -32,13 +35,17 @@ BARE_ANSWER = re.compile(
 )
 
 
-def split_document(document: Document) -> list[Passage]:
-    """Cuts each block into passages, which know the headings above them.
+class PlacedBlock(NamedTuple):
+    """A block, its offset in the document's text, and the headings above it."""
 
-    The last of those is the lead-in of a list item, or the question that a bare "No." answers.
-    """
-    passages, offset, above = [], 0, dict[int, str]()
-    last_words = ""
+    block: Block
+    offset: int
+    headings: tuple[str, ...]
+
+
+def placed_blocks(document: Document) -> Iterator[PlacedBlock]:
+    """Each of the document's blocks, in its place."""
+    offset, above = 0, dict[int, str]()
     for block in document.blocks:
         if is_heading := block.kind == "heading":
             above = {level: text for level, text in above.items() if level < max(1, block.level)}
@@ -46,15 +53,32 @@ def split_document(document: Document) -> list[Passage]:
             above.pop(TITLE_LEVEL, None)
         # Footnotes come after the text, and not under its last heading.
         headings = above.values() if block.kind != "footnote" or TITLE_LEVEL in above else ()
-        for number, span in enumerate(_spans(block)):
-            leaned_on = (last_words,) if _leans_on(block, last_words, number) else ()
-            passages.append(_passage(document, block, offset, span, (*headings, *leaned_on)))
+        yield PlacedBlock(block, offset, tuple(headings))
         if is_heading and not block.caveat:
             above[max(1, block.level)] = block.text
-        if block.kind not in ("list_item", "footnote"):
-            last_words = "" if is_heading or block.caveat else _open_ending(block.text)
         offset += len(block.text) + len(BLOCK_GAP)
+
+
+def split_document(document: Document, *, sampled: bool = False) -> list[Passage]:
+    """Cuts each block into passages, which know the headings above them.
+
+    The last of those is the lead-in of a list item, or the question that a bare "No." answers.
+    With `sampled`, a big table gives only a spread of its rows, the first and last among them.
+    """
+    passages, last_words = [], ""
+    for block, offset, headings in placed_blocks(document):
+        spans = _sampled_spans(block) if sampled and block.is_big_table else _spans(block)
+        for number, span in enumerate(spans):
+            leaned_on = (last_words,) if _leans_on(block, last_words, number) else ()
+            passages.append(_passage(document, block, offset, span, (*headings, *leaned_on)))
+        if block.kind not in ("list_item", "footnote"):
+            last_words = "" if block.kind == "heading" or block.caveat else _open_ending(block.text)
     return passages
+
+
+def row_spans(line: str) -> list[Span]:
+    """The passages in a line of a table: the whole line, unless it is very long."""
+    return list(_spans(Block(line, kind="table")))
 
 
 def split_evidence(document: Document) -> list[Passage]:
@@ -65,7 +89,7 @@ def split_evidence(document: Document) -> list[Passage]:
     if is_short and is_alike and not any(block.locations for block in blocks):
         whole = len(text) - len(text.lstrip()), len(text.rstrip())
         return [_passage(document, blocks[0], 0, whole, ())]
-    return split_document(document)
+    return split_document(document, sampled=True)
 
 
 def lead_in(passage: Passage) -> str:
@@ -103,6 +127,18 @@ def _spans(block: Block) -> Iterator[Span]:
             else:
                 spans.append((start, end))
         yield from spans
+
+
+def _sampled_spans(block: Block) -> Iterator[Span]:
+    """The lines between two of them are never so many as to be a big table themselves."""
+    last = len(block.locations) - 1
+    steps = max(FEWEST_SAMPLED_LINES, math.ceil(last / BIG_TABLE_LINES))
+    for step in range(steps + 1):
+        line = step * last // steps
+        offset, _ = block.locations[line]
+        next_offset = block.locations[line + 1][0] if line < last else len(block.text)
+        for start, end in row_spans(block.text[offset:next_offset]):
+            yield offset + start, offset + end
 
 
 def _passage(

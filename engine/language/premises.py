@@ -7,6 +7,7 @@ from engine.domain.documents import Passage
 from engine.domain.locations import BLOCK_GAP
 from engine.domain.raised_marks import with_plain_powers
 from engine.language.annotations import premise_of, readable
+from engine.language.document_dates import spelled_period
 from engine.language.passages import lead_in
 from engine.language.sentences import ends_sentence, sentence_spans
 from engine.language.speakers import speaker_of
@@ -34,13 +35,13 @@ def full_premise(statement: str, passages: Sequence[Passage]) -> str:
 
 
 def _context(passage: Passage) -> list[str]:
-    title, date, lead = passage.source.title or passage.about, passage.said_on, lead_in(passage)
+    title, date, lead = passage.source.title or passage.about, passage.said_in, lead_in(passage)
     headings = [
         heading
         for heading in passage.headings
         if heading not in (title, lead, passage.text) and len(heading.split()) <= HEADING_WORDS
     ]
-    dated = f"{title} ({date.day} {date:%B} {date.year})" if date else title
+    dated = f"{title} ({spelled_period(date)})" if date else title
     opening = passage.heading.replace(title, dated, 1) if title else f"{dated} {passage.heading}"
     return [opening, *(f"{heading.rstrip('.:')}:" for heading in headings[-HEADINGS_READ:]), lead]
 

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.domain.documents import Document, Passage
+from engine.domain.frames import TableFrame
 from engine.domain.protocols import Embedder
 from engine.domain.raised_marks import for_tokeniser
+from engine.domain.text import clean_text
 from engine.domain.vectors import Matrix
 
 OPENING_CHARACTERS = 4000  # More than the embedder reads.
+# How much of each of a table's titles, of its headers and of its labels describes it.
+DESCRIBING_CHARACTERS, LABELS_A_COLUMN = 300, 12
 
 
 def searched_text(passage: Passage) -> str:
@@ -29,6 +33,23 @@ def embed_passages(passages: Sequence[Passage], embedder: Embedder) -> Matrix:
     return embedder.embed(
         [f"passage: {for_tokeniser(searched_text(passage))}" for passage in passages]
     )
+
+
+def embed_tables(frames: Sequence[TableFrame], embedder: Embedder) -> Matrix:
+    """A vector for what each table is about: its titles, its headers and its first labels."""
+    return embedder.embed([f"passage: {for_tokeniser(_description(frame))}" for frame in frames])
+
+
+def _description(frame: TableFrame) -> str:
+    table = frame.outline
+    titles = (frame.source.title, *frame.headings[-2:], table.sheet, table.caption or frame.lead)
+    headers = (name for header in table.headers for name in header)
+    columns = ("label", *(f"text_{n}" for n in range(min(table.label_columns, frame.width))))
+    firsts = (frame.rows[name].unique(maintain_order=True)[:LABELS_A_COLUMN] for name in columns)
+    labels = (label for column in firsts for label in column)
+    lists = (", ".join(filter(None, dict.fromkeys(names))) for names in (headers, labels))
+    pieces = filter(None, dict.fromkeys((*titles, *lists)))
+    return clean_text(". ".join(piece[:DESCRIBING_CHARACTERS] for piece in pieces))
 
 
 def embed_documents(

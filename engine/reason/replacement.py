@@ -21,8 +21,11 @@ def replacements(case: Case) -> Iterator[tuple[Passage, Passage]]:
 
 
 def _replaces(later: Passage, earlier: Passage, part: int, case: Case) -> bool:
-    first, second, statement = earlier.said_on, later.said_on, case.statements[part]
-    if not (first and second and first < second <= (case.date or second)):
+    first, second, statement = earlier.said_in, later.said_in, case.statements[part]
+    # A month or a year is earlier than something only if all of it is.
+    if not (first and second and first.last < second.first):
+        return False
+    if case.date and second.last > case.date:
         return False
     # A source that describes the present anew reports a change by doing so.
     if _origins(earlier.source) & _origins(later.source) and is_about_the_present(statement):

@@ -9,7 +9,7 @@ from engine.domain.progress import Report, silent
 from engine.domain.protocols import Embedder
 from engine.language.passages import split_document
 from engine.models.embedding import embed_documents
-from storage.library import describing, writing
+from storage.library import describing, framing, writing
 from storage.library.details import Given, descriptive, details_of, with_details
 from storage.library.documents import DocumentStore
 from storage.library.records import Embedded, PendingDocument
@@ -23,16 +23,18 @@ Indexer = Callable[[Iterable[Sequence[Document]]], Iterator[Sequence[Embedded]]]
 
 
 def index_group(embedder: Embedder, group: Sequence[Document]) -> list[Embedded]:
-    """Cuts each document into passages, and embeds them.
+    """Cuts each document into passages and frames, and embeds them.
 
     A picture is indexed under its first passage, so one without words gets an empty passage.
     """
     split = [
-        (document, split_document(document) or [Passage(document.source, 0, "")])
+        (document, split_document(document, sampled=True) or [Passage(document.source, 0, "")])
         for document in group
     ]
-    vectors = embed_documents(split, embedder)
-    return [Embedded(passages, *pair) for (_, passages), pair in zip(split, vectors, strict=True)]
+    return [
+        Embedded(passages, *pair, framing.frames_for(document, embedder))
+        for (document, passages), pair in zip(split, embed_documents(split, embedder), strict=True)
+    ]
 
 
 def indexer(embedder: Callable[[], Embedder]) -> Indexer:

@@ -52,10 +52,12 @@ def describe(
 def require_as_seen(record: Record, seen: Given) -> None:
     """Refuses a save from someone who has not seen the latest change, and says what that was."""
     standing = {**details_of(record.source), "version": str(record.version)}
+    # A program has seen a month or a year as its first day.
+    as_listed = standing | {"date": str(record.source.date or "")}
     changes = [
         f"its {LABELS.get(name, name)} is now “{standing[name]}”, and was “{value}”"
         for name, value in seen.items()
-        if standing[name] != value
+        if value not in (standing[name], as_listed[name])
     ]
     if changes:
         raise FactdeskError(

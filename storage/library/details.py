@@ -7,7 +7,7 @@ from typing import Any
 from engine.domain.blocks import Block
 from engine.domain.documents import Document, Source, Trust
 from engine.domain.text import clean_text
-from engine.language.written_dates import parse_date
+from engine.language.document_dates import date_fields, parse_period
 
 LABELS = {
     "title": "title",
@@ -34,7 +34,7 @@ class Details:
     speaker: str | None = None
 
     def __post_init__(self) -> None:
-        parse_date(self.date)
+        parse_period(self.date)
 
     @property
     def given(self) -> Given:
@@ -42,7 +42,7 @@ class Details:
         typed = {name: value for name, value in vars(self).items() if value is not None}
         given = {name: " ".join(clean_text(value).split()) for name, value in typed.items()}
         if self.date is not None:
-            given["date"] = str(parse_date(self.date) or "")
+            given["date"] = str(parse_period(self.date) or "")
         return given
 
 
@@ -51,7 +51,8 @@ NO_DETAILS = Details()
 
 def details_of(source: Source) -> Given:
     """Returns all of a document's details, as text."""
-    return {name: " ".join(str(getattr(source, name) or "").split()) for name in LABELS}
+    details = {name: " ".join(str(getattr(source, name) or "").split()) for name in LABELS}
+    return details | {"date": str(source.period or "")}
 
 
 def descriptive(given: Given) -> Given:
@@ -61,8 +62,8 @@ def descriptive(given: Given) -> Given:
 
 def as_fields(given: Given) -> dict[str, Any]:
     """Returns the details in the types that a document has for them."""
-    types: dict[str, Any] = {"date": parse_date, "trust": Trust}
-    return {name: types.get(name, str)(value) for name, value in given.items()}
+    typed = {name: Trust(value) if name == "trust" else value for name, value in given.items()}
+    return {**typed, **date_fields(given["date"])} if "date" in given else typed
 
 
 def with_details(document: Document, given: Given) -> Document:

@@ -1,26 +1,28 @@
 """The keyword index: FTS5 in SQLite, and tsvectors in PostgreSQL.
 
 Each kind of document has a table of passages and one of whole documents, in which a document goes
-under the id of its first passage. Both back ends are given the same keywords, so that neither
+under the id of its first passage. A third has the words of big tables' rows that are no passages,
+under the id of the passage before them. Both back ends are given the same keywords, so that neither
 splits a word its own way. All can be made again from the documents.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from sqlalchemy import ColumnClause, Connection, column, func, inspect, select, table, text
 
 from engine.domain.documents import DocumentKind
 from engine.domain.evidence import Query
+from engine.domain.locations import BLOCK_GAP
 from engine.language.folding import FOLDING_VERSION, content_keywords, keywords
 from storage.database import Database, set_value
 from storage.library import words
 from storage.tables import documents, passages, state
 
-Level = Literal["passages", "documents"]
+Level = Literal["passages", "documents", "rows"]
 TABLES = {
     (level, kind): f"keywords_{level}_{kind}"
     for level, kind in product(get_args(Level), get_args(DocumentKind))
@@ -74,6 +76,22 @@ POSTGRESQL = {
 }
 
 
+class Gap(NamedTuple):
+    """A span of a document's text that no passage holds, after the passage with this id."""
+
+    number: int
+    start: int
+    end: int
+
+
+class Entry(NamedTuple):
+    """A text to be found under a passage's id."""
+
+    number: int
+    kind: DocumentKind
+    text: str
+
+
 class Keywords:
     """Keeps and searches the keyword tables, which it makes if any is missing or outdated."""
 
@@ -98,23 +116,32 @@ class Keywords:
 
     def fill(self, connection: Connection, *, after: int) -> None:
         """Indexes the passages with an id above `after`, and their documents."""
-        speakers = defaultdict[str, set[str]](set)
+        speakers, gaps = defaultdict[str, set[str]](set), defaultdict[str, list[Gap]](list)
         is_new, heading = passages.c.id > after, documents.c["id", "kind", "title"]
-        own = select(passages.c.id.label("number"), *passages.c["text", "context"], *heading)
-        own = own.join_from(passages, documents).where(is_new)
+        own = select(passages.c.id.label("number"), *passages.c["start", "text", "context"])
+        own = own.add_columns(*heading).join_from(passages, documents).where(is_new)
+        own, last = own.order_by(passages.c.id), None
         found = connection.execute(own.execution_options(yield_per=PASSAGES_A_STEP))
         for rows in found.partitions():
-            self._insert(connection, "passages", rows)
+            self._insert(connection, "passages", (_passage(row) for row in rows if row.text))
             for row in rows:
                 if speaker := row.context.get("speaker"):
                     speakers[row.id].add(speaker)
+                if last and last.id == row.id:
+                    gap = Gap(last.number, last.start + len(last.text), row.start)
+                    if gap.end - gap.start > len(BLOCK_GAP):
+                        gaps[row.id].append(gap)
+                last = row
         firsts = select(func.min(passages.c.id).label("number"), passages.c.doc_id).where(is_new)
         first = firsts.group_by(passages.c.doc_id).subquery()
         whole = select(first.c.number, *documents.c["id", "kind", "text", *words.DETAILS])
         whole = whole.join_from(first, documents, first.c.doc_id == documents.c.id)
         found = connection.execute(whole.execution_options(yield_per=DOCUMENTS_A_STEP))
         for rows in found.partitions():
-            self._insert(connection, "documents", rows)
+            wholes = (_document(row, gaps[row.id]) for row in rows if row.text)
+            self._insert(connection, "documents", wholes)
+            skipped = (entry for row in rows for entry in _skipped_rows(row, gaps[row.id]))
+            self._insert(connection, "rows", skipped)
             words.put(connection, rows, speakers)
 
     def purge(self, connection: Connection) -> None:
@@ -143,16 +170,12 @@ class Keywords:
             rows = self._run(connection, "best", level, kind, **asked, size=size, most=DEPTH)
         return {key: score / rows[0][1] for key, score in rows}
 
-    def _insert(self, connection: Connection, level: Level, rows: Sequence[Any]) -> None:
-        (sql,) = self._sql["fill"]
-        for kind in get_args(DocumentKind):
-            entries = [
-                {"id": row.number, "body": " ".join(keywords(_indexed(row)))}
-                for row in rows
-                if row.kind == kind and row.text
-            ]
-            if entries:
-                connection.execute(text(sql.format(table=TABLES[level, kind])), entries)
+    def _insert(self, connection: Connection, level: Level, entries: Iterable[Entry]) -> None:
+        (sql,), bodies = self._sql["fill"], defaultdict[DocumentKind, list[dict[str, Any]]](list)
+        for entry in entries:
+            bodies[entry.kind].append({"id": entry.number, "body": " ".join(keywords(entry.text))})
+        for kind, rows in bodies.items():
+            connection.execute(text(sql.format(table=TABLES[level, kind])), rows)
 
     def _run(
         self, connection: Connection, task: str, level: Level, kind: DocumentKind, **values: Any
@@ -171,6 +194,19 @@ def _is_current(connection: Connection) -> bool:
     return is_whole and version == FOLDING_VERSION
 
 
-def _indexed(row: Any) -> str:
+def _passage(row: Any) -> Entry:
     """A passage is found by its speaker too, whose label is no part of its text."""
-    return f"{row.title} {getattr(row, 'context', {}).get('speaker', '')} {row.text}"
+    return Entry(row.number, row.kind, f"{row.title} {row.context.get('speaker', '')} {row.text}")
+
+
+def _document(row: Any, gaps: Sequence[Gap]) -> Entry:
+    starts, ends = [0, *(gap.end for gap in gaps)], [*(gap.start for gap in gaps), len(row.text)]
+    held = (row.text[start:end] for start, end in zip(starts, ends, strict=True))
+    return Entry(row.number, row.kind, " ".join([row.title, *held]))
+
+
+def _skipped_rows(row: Any, gaps: Sequence[Gap]) -> Iterator[Entry]:
+    """Each word once, and figures last, since PostgreSQL takes only the start of a long text."""
+    for number, start, end in gaps:
+        if said := sorted(set(row.text[start:end].split()), reverse=True):
+            yield Entry(number, row.kind, " ".join(said))

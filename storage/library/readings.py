@@ -16,7 +16,9 @@ from storage.library.pending import pending_documents
 from storage.library.plans import described, shared_details
 from storage.library.records import PendingDocument, Record, content_digest
 
-FROM_THE_FILE = ("blocks", "notes", "title", "date", "publisher", "speaker", "kind", "rating")
+FROM_THE_FILE = (
+    "blocks", "notes", "title", "date", "date_precision", "publisher", "speaker", "kind", "rating",
+)  # fmt: skip
 # The first parsers took every attachment but these, and no removal was recorded then. So any other
 # that the library lacks may have been removed by a person, and stays out.
 UNREAD_AT_FIRST = (".xls", ".ods", ".odt", ".rtf", ".pptx", ".msg", ".mbox", ".zip")

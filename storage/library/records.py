@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
 
-from engine.domain.blocks import Block
+from engine.domain.blocks import StorableBlock
 from engine.domain.documents import Document, Passage, Source, Trust
 from engine.domain.locations import BLOCK_GAP, NOWHERE, Location
 from engine.domain.vectors import Matrix
@@ -20,10 +20,10 @@ from storage.tables import documents
 
 SOURCE_FIELDS = (
     "id", "title", "url", "publisher", "date", "kind", "sample", "name", "picture", "rating",
-    "trust", "collection", "speaker",
+    "trust", "collection", "speaker", "date_precision",
 )  # fmt: skip
 SOURCE_COLUMNS = [documents.c[name] for name in SOURCE_FIELDS]
-_BLOCKS = TypeAdapter(tuple[Block, ...])
+_BLOCKS = TypeAdapter(tuple[StorableBlock, ...])
 
 
 class Context(BaseModel):
@@ -101,12 +101,22 @@ class PendingDocument:
 
 
 @dataclass(frozen=True)
+class PackedFrame:
+    """The values of a frame's row, for the table that starts at this offset of this document."""
+
+    doc_id: str
+    start: int
+    values: Mapping[str, Any] = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Embedded:
-    """A document's passages, with a vector of its own and two for each passage."""
+    """A document's passages and frames, with a vector of its own and two for each passage."""
 
     passages: Sequence[Passage]
     vector: Matrix
     vectors: Matrix
+    frames: Sequence[PackedFrame] = ()
 
 
 def content_digest(document: Document) -> str:

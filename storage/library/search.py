@@ -1,15 +1,17 @@
 """The library as a check sees it: a query goes in, and candidates come out."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from itertools import chain
 from typing import get_args
 
-from engine.domain.documents import DocumentKind
+from engine.domain.documents import DocumentKind, Passage
 from engine.domain.evidence import Candidate, Query, WiderView
+from engine.domain.frames import TableFrame
 from engine.domain.pictures import StoredPicture
 from engine.domain.vectors import Matrix
 from storage.library.documents import DocumentStore
 from storage.library.rows import EVERYWHERE, IndexKind, Rows, Scope
+from storage.library.table_search import TableSearch
 from storage.library.vectors import VectorIndex
 
 # A scope that has too few of this many nearest passages is read whole.
@@ -17,11 +19,12 @@ SIFTED = 600
 
 
 class StoredLibrary:
-    """Finds passages and pictures in the stored documents, by their vectors and their words."""
+    """Finds passages, tables and pictures in the stored documents, by their vectors and words."""
 
     def __init__(self, store: DocumentStore, chroma_url: str = "") -> None:
         self.store, self.rows = store, Rows(store.database)
         self.index = VectorIndex(store.database, chroma_url)
+        self.frames = TableSearch(store, self.rows)
 
     def search(self, query: Query, count: int) -> list[Candidate]:
         """Returns the `count` nearest passages and best keyword matches of each kind."""
@@ -56,6 +59,20 @@ class StoredLibrary:
             ranked = sorted(rows.values(), key=lambda row: -float(row.vector @ query.vector))
             further += dict.fromkeys(row.passage.source.id for row in ranked)
         return further[: max(0, count)]
+
+    def tables(
+        self,
+        query: Query,
+        found: Sequence[Candidate],
+        admits: Callable[[Candidate], bool],
+        count: int,
+    ) -> list[TableFrame]:
+        """Returns the likeliest tables in the query's collection whose first row it `admits`."""
+        return self.frames.best(query, found, admits, count)
+
+    def unindexed_rows(self, query: Query, count: int) -> list[Passage]:
+        """Returns rows of big tables, few of which are passages, by the query's words."""
+        return self.frames.unindexed_rows(query, count)
 
     def has_pictures(self) -> bool:
         """Says whether any document is a picture."""

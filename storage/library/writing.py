@@ -10,6 +10,7 @@ from engine.domain.errors import FactdeskError
 from engine.ingest import formats
 from storage import files
 from storage.database import renew
+from storage.library import framing
 from storage.library.details import details_of, inherited
 from storage.library.documents import DocumentStore, attachments_of, read_record
 from storage.library.records import (
@@ -143,7 +144,7 @@ def clear_passages(
 
 
 def put_passages(connection: Connection, store: DocumentStore, entries: Sequence[Embedded]) -> None:
-    """Stores the passages of documents that have none, and indexes their words."""
+    """Stores the passages and frames of documents that have none, and indexes their words."""
     fields = ("start", "text", "before", "after")
     rows = [
         {name: getattr(passage, name) for name in fields}
@@ -155,6 +156,7 @@ def put_passages(connection: Connection, store: DocumentStore, entries: Sequence
     if rows:
         last = connection.scalar(select(func.max(passages.c.id))) or 0
         connection.execute(insert(passages), rows)
+        framing.put(connection, [frame for entry in entries for frame in entry.frames])
         store.keywords.fill(connection, after=last)
 
 

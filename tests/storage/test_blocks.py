@@ -106,7 +106,7 @@ def test_erasing_leaves_no_cell_heading_sheet_or_speaker(filled):
                 if "Zanzibar" in str([*map(tuple, connection.execute(select(table)))])
             }
 
-    assert tables_with_the_name() == {"documents", "replaced", "passages", "trails"}
+    assert tables_with_the_name() == {"documents", "replaced", "passages", "frames", "trails"}
     filled.remove(["report"], everywhere=True)
     assert (tables_with_the_name(), holders_of(filled.home, "zanzibar")) == (set(), [])
 

@@ -14,6 +14,7 @@ from engine.reason.ensemble import load_ensemble
 from engine.sources.registry import SOURCES
 from storage.damage import Damage, drop_keyword_tables, find_damage, has_garbled_log
 from storage.database import FILE_NAME
+from storage.library import framing
 from storage.library.rows import IndexKind
 from storage.library.vector_store import VectorStoreError
 from storage.model_versions import ModelVersions
@@ -44,7 +45,10 @@ class Doctor:
                 yield from _reported(step)
 
     def repair(self) -> None:
-        """Rebuilds both indexes, unless the data that they are made from is damaged."""
+        """Rebuilds both indexes, unless the data that they are made from is damaged.
+
+        The tables' frames need a model, and so are made again by the next check.
+        """
         if damage := self._damage():
             if damage.in_data:
                 return
@@ -53,6 +57,7 @@ class Doctor:
         keywords = services.documents.keywords  # Opening them may write: not in the transaction.
         with services.database.transaction(writes=True) as connection:
             keywords.rebuild(connection)
+            framing.clear(connection)
         services.checks.library.index.rebuild()
 
     def _models(self) -> Iterator[Finding]:

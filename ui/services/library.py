@@ -10,7 +10,9 @@ from engine.domain.errors import FactdeskError, or_error
 from engine.domain.progress import Report, silent
 from engine.ingest.content import OcrContext
 from engine.ingest.files import File, files_in
+from engine.ingest.requests import read_sheet
 from engine.pictures.analyzer import PictureAnalyzer
+from engine.retrieve.tables import frames_in
 from storage.accounts import Person
 from storage.embedding import StoredVectors
 from storage.history.quotes import StillQuoted, still_quoted
@@ -115,6 +117,9 @@ class LibraryService:
         return still_quoted(self.library.store.database, ids)
 
     def forget(self) -> None:
-        """Empties what is held in memory of pictures and fetched pages."""
+        """Empties what is held in memory of pictures, fetched pages and tables."""
         self.analyzer.forget()
         self.sources.forget()
+        self.library.frames.forget()
+        frames_in.cache_clear()
+        read_sheet.cache_clear()

@@ -15,6 +15,7 @@ from storage.library.documents import DocumentStore
 from storage.library.records import Record
 from ui.services.page_images import ImageKind, count_pages, page_as_jpeg
 from ui.services.recent_document import RecentDocument
+from ui.views.cell_marks import on_cited_cells
 from ui.views.marks import NO_MARK, Mark, find_quote
 
 
@@ -87,6 +88,7 @@ class ViewerService:
             if _is_about_the_picture(quote, opened.document):
                 return replace(opened, check_id=check_id)
             mark = find_quote(opened.document, quote)
+            mark = on_cited_cells(opened.document, mark, quote.location)
             if opened.origin == "given" and quote.picture:
                 mark = replace(mark, locations=(quote.location,))  # Its text was kept without them.
             opened = replace(opened, check_id=check_id, quote=quote, mark=mark)

@@ -71,6 +71,7 @@ def page_content(page: "LexborHTMLParser", blocks: Sequence[Block], url: str) ->
         url,
         is_fact_check,
         rating=rating,
+        stated_dates=[*_stated_dates(page, meta), *(meta.get(name, "") for name in MODIFIED)],
     )
 
 
@@ -129,6 +130,13 @@ def _title_and_site(title: str, headline: str, sites: Sequence[str]) -> tuple[st
     return (most, last) if last in sites or "|" in cuts[-1][0] else (title, "")
 
 
+def _stated_dates(page: "LexborHTMLParser", meta: dict[str, str]) -> list[str]:
+    stated = [meta.get(name, "") for name in PUBLISHED]
+    if time := page.css_first(PUBLISHED_TIME):
+        stated.append(time.attrs.sget("datetime") or time.text()[:60])
+    return stated
+
+
 def _date(
     page: "LexborHTMLParser", meta: dict[str, str], blocks: Sequence[Block], url: str
 ) -> dt.date | None:
@@ -136,12 +144,9 @@ def _date(
         # A wiki's page says what was known at its last edit, and not at its first.
         edited = LAST_EDITED.search(page.text())
         return published_date(edited[1] if edited else meta.get("datemodified", ""))
-    stated = [meta.get(name, "") for name in PUBLISHED]
-    if time := page.css_first(PUBLISHED_TIME):
-        stated.append(time.attrs.sget("datetime") or time.text()[:60])
     later = [*DATE_IN_PATH.findall(url), *(meta.get(name, "") for name in MODIFIED)]
     return (
-        next(filter(None, map(published_date, stated)), None)
+        next(filter(None, map(published_date, _stated_dates(page, meta))), None)
         or own_date(blocks)
         or next(filter(None, map(published_date, later)), None)
         or next(filter(None, (last_update(block.text) for block in blocks[-CLOSING_BLOCKS:])), None)

@@ -105,7 +105,7 @@ def _table(
     read: ReadGrid,
 ) -> Table:
     span = _span([*part.header, *part.body])
-    header, body = without_spacers(part.header, part.body)
+    header, body, groups = without_spacers(part.header, part.body)
     headers, measures = column_headers(header)
     label_columns = count_labels(body, headers)
     if all(row.is_lone for row in body):
@@ -117,7 +117,7 @@ def _table(
     columns, readers = typed_columns(placed, around)
     # Without headers, a row's first cell is all that says what the others are.
     has_labels = not headers and len(columns) > 1 and readers[0].role != "figures"
-    rows = []
+    rows, has_range = [], bool(body[0].location.range)
     for entry, cells in zip(placed, zip(*columns, strict=True), strict=True):
         label, values = (cells[0].text.rstrip(": "), cells[1:]) if has_labels else ("", cells)
         location = _narrowed(entry.row.location, span)
@@ -133,7 +133,15 @@ def _table(
         notes,
         label_columns=label_columns - has_labels,
         header_locations=tuple(_narrowed(row.location, span) for row in part.header),
+        letters=tuple(_letters(part.body, group) for group in groups[has_labels:] if has_range),
     )
+
+
+def _letters(body: Sequence[TidyRow], group: list[int]) -> tuple[str, str]:
+    """The first and last of some joined columns that hold values, which a spacer does not."""
+    used = [c for c in group if any(row.cells[c].text and not row.is_lone for row in body)] or group
+    first, last = (column_letters(body[0].first_column + c) for c in (used[0], used[-1]))
+    return first, last
 
 
 def _said(row: TidyRow) -> str:

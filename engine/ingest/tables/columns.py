@@ -15,8 +15,11 @@ Headers = list[tuple[str, ...]]
 
 def without_spacers(
     header: list[TidyRow], body: list[TidyRow]
-) -> tuple[list[TidyRow], list[TidyRow]]:
-    """Joins neighbouring columns that have one header, and never two cells in a row."""
+) -> tuple[list[TidyRow], list[TidyRow], list[list[int]]]:
+    """Joins neighbouring columns that have one header, and never two cells in a row.
+
+    After the header and the body come the columns that each new one was made of.
+    """
     header = [row for place, row in enumerate(header) if not (place and is_numbering(row))]
     groups = [[0]]
     names = _names(header, 0)
@@ -32,8 +35,8 @@ def without_spacers(
             groups.append([column])
             names, taken = own, places
     if len(groups) == len(body[0].cells):
-        return header, body
-    return [_joined(row, groups) for row in header], [_joined(row, groups) for row in body]
+        return header, body, groups
+    return [_joined(row, groups) for row in header], [_joined(row, groups) for row in body], groups
 
 
 def column_headers(header: Sequence[TidyRow]) -> tuple[Headers, list[str]]:

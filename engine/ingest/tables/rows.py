@@ -9,6 +9,7 @@ from typing import Literal
 
 from engine.domain.locations import Location
 from engine.domain.superscripts import RAISED, raised
+from engine.domain.text import clean_text
 from engine.ingest.tables.grid import BLANK, GridCell, GridRow
 from engine.language.answers import CHOSEN
 from engine.language.table_words import PERIOD, PLACEHOLDER, UNIT_HEADER, YEAR, without_marks
@@ -16,7 +17,7 @@ from engine.language.written_numbers import LONGEST_FIGURE, written_number
 
 Kind = Literal["blank", "missing", "year", "period", "figure", "words"]
 SAMPLED_ROWS = 60
-UNTIDY = re.compile(r"^[\s.]|\s$|\s\s|[^\S ]|\. ?\.|[…\\\u200b]")
+UNTIDY = re.compile(r"^[\s.]|\s$|\s\s|[^\S ]|\. ?\.|[…\\\u200b\0\ud800-\udfff]")
 TYPED_MARK = re.compile(r"\\(\d\d?(?:,\d\d?)*)\\")  # \1\, where raised text could not be typed.
 DOT_INDENT = re.compile(r"\.{1,6}(?=[A-Z]|\d+ [a-z])")
 LEADS = frozenset(["$", "£", "€", "¥", "₹", "US$", "(", "$(", "$ ("])
@@ -160,7 +161,7 @@ def cut_columns(rows: Iterable[TidyRow], start: int, end: int) -> list[TidyRow]:
 
 
 def _tidy(cell: GridCell, has_dot_indents: bool) -> GridCell:
-    text, indent = " ".join(cell.text.replace("\u200b", "").split()), cell.indent
+    text, indent = " ".join(clean_text(cell.text).replace("\u200b", "").split()), cell.indent
     text = TYPED_MARK.sub(lambda mark: raised(mark[1]), text)
     if has_dot_indents and (dots := DOT_INDENT.match(text)):
         text, indent = text[dots.end() :], indent + dots.end()
