@@ -12,11 +12,12 @@ from engine.domain.documents import Document, Passage
 from engine.domain.evidence import Candidate, Query, WiderView
 from engine.domain.frames import CACHED_WEIGHT, TableFrame
 from engine.domain.protocols import Embedder, Library
+from engine.language.words import coverage
 from engine.retrieve.admission import admitted
 from engine.retrieve.candidates import embedded, scored
 
 LIBRARY_TABLES, FETCHED_TABLES = 5, 2
-ROWS_OF_A_BIG_TABLE = 8
+ROWS_EMBEDDED = 8
 
 
 def find_tables(
@@ -51,16 +52,16 @@ def with_given_rows(
     """The claim's own candidates, and the rows of its big tables that have the query's words."""
     big = (item for item in claim.evidence if any(block.is_big_table for block in item.blocks))
     frames = (frame for document in big for frame in frames_in(document))
-    rows = (row for frame in frames for row in frame.search(query.text, ROWS_OF_A_BIG_TABLE))
-    return [*given, *embedded(_others(rows, given), embedder)]
+    rows = (row for frame in frames for row in frame.search(query.text, ROWS_EMBEDDED))
+    return [*given, *embedded(_worth_embedding(rows, given, query), embedder)]
 
 
 def with_library_rows(
     stored: Sequence[Candidate], library: Library | None, query: Query, embedder: Embedder
 ) -> list[Candidate]:
     """The library's candidates, and the rows of its big tables that have the query's words."""
-    rows = library.unindexed_rows(query, ROWS_OF_A_BIG_TABLE) if library else []
-    new = scored(embedded(_others(rows, stored), embedder), query)
+    rows = library.unindexed_rows(query, ROWS_EMBEDDED) if library else []
+    new = scored(embedded(_worth_embedding(rows, stored, query), embedder), query)
     # For ranking documents, a row stands for its own: one row of a list is much like another.
     wider = (replace(row, wider=WiderView(row.vector, row.vector, row.keyword)) for row in new)
     return [*stored, *wider]
@@ -87,6 +88,20 @@ def _best_likeness(frame: TableFrame, hits: Sequence[Candidate], query: Query) -
     return max(own, default=-math.inf)
 
 
-def _others(rows: Iterable[Passage], known: Sequence[Candidate]) -> list[Passage]:
+def _worth_embedding(
+    rows: Iterable[Passage], known: Sequence[Candidate], query: Query
+) -> list[Passage]:
+    """The new rows with most of the query's words, if they have half as many as the best known.
+
+    Any big table has a year or a name in common with a claim about something else.
+    """
+
+    def share(passage: Passage) -> float:
+        return coverage(query.text, passage.headed_text)
+
     places = {(hit.passage.source.id, hit.passage.start) for hit in known}
-    return [row for row in rows if (row.source.id, row.start) not in places]
+    if not (new := [row for row in rows if (row.source.id, row.start) not in places]):
+        return []
+    least = max((share(hit.passage) for hit in known), default=0) / 2
+    best = sorted(new, key=share, reverse=True)[:ROWS_EMBEDDED]
+    return [row for row in best if share(row) >= least]

@@ -94,4 +94,5 @@ def _sections(rows: Sequence[Row]) -> pl.Series:
     """Polars is slow to take a list for each row, so it is given each different one once."""
     numbers = dict[tuple[str, ...], int]()
     places = [numbers.setdefault(row.sections, len(numbers)) for row in rows]
-    return pl.Series([text_series(path) for path in numbers], dtype=pl.List(str)).gather(places)
+    paths = [text_series(path) for path in numbers]
+    return pl.Series(paths, dtype=pl.List(pl.String)).gather(places)

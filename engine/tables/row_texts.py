@@ -133,7 +133,8 @@ def lines_of(document: Document, parts: Sequence[TablePart]) -> pl.DataFrame | N
 
 def text_series(texts: Sequence[str]) -> pl.Series:
     """A column of texts, which can hold no half of a character."""
-    return pl.Series([text if text.isascii() else clean_text(text) for text in texts], dtype=str)
+    whole = [text if text.isascii() else clean_text(text) for text in texts]
+    return pl.Series(whole, dtype=pl.String)
 
 
 def _lines(part: TablePart, following: str) -> pl.DataFrame | None:

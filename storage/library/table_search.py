@@ -20,8 +20,9 @@ from storage.library.rows import Position, Rows
 from storage.packing import unpacked
 from storage.tables import frames, passages
 
-# Beside the cosine of a table's description. Tuned on the table claims of newsroom-train.
-BEST_ROW, ROW_KEYWORD, DOCUMENT_KEYWORD = 1.0, 0.025, 0.025
+# Beside the cosines of a table's description and of its best row. On the table claims of
+# newsroom-train, other weights do no better.
+ROW_KEYWORD, DOCUMENT_KEYWORD = 0.025, 0.025
 BIG_TABLES_SEARCHED, TABLES_A_STEP = 3, 50
 
 
@@ -109,7 +110,7 @@ class TableSearch:
 
     def _scores(self, catalogue: Catalogue, query: Query, found: Sequence[Candidate]) -> Matrix:
         """A table with no row among the hits counts as if it had the worst of them."""
-        hits = [BEST_ROW * (hit.vector @ query.vector) + ROW_KEYWORD * hit.keyword for hit in found]
+        hits = [hit.vector @ query.vector + ROW_KEYWORD * hit.keyword for hit in found]
         of_rows = np.full(len(catalogue.tables), min(hits, default=0.0), np.float32)
         for hit, score in zip(found, hits, strict=True):
             if (number := catalogue.holder(hit.passage)) is not None:

@@ -170,6 +170,7 @@ class ViewerService:
             url=quote.url,
             publisher=quote.source,
             date=quote.date,
+            date_precision=quote.date_precision,
             speaker=quote.speaker,
             trust=quote.trust,
             fetched_at=quote.fetched_at,
