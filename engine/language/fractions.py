@@ -38,7 +38,7 @@ PROPORTION = re.compile(
 FRACTION_WORDS = re.compile(
     rf"""{HEDGE}{START}
     (?P<numerator>(?:an?|{any_of(ONES)})[-\s]|(?=half))
-    (?<!first\ )(?<!second\ )(?<!\band\ a\ )(?<!\band\ one\ )(?P<fraction>{any_of(FRACTIONS)})\b
+    (?<!first\ )(?<!second\ )(?!(?<=\band\ a\ )half)(?P<fraction>{any_of(FRACTIONS)})\b
     (?:(?:\s+(?:of\s+)?(?:an?|one)\s+|(?<=half)[\s-]|(?<=quarter)[\s-])
       (?=(?:dozen|million|billion|trillion|{UNIT})(?!\w))
       (?P<scale>dozen|million|billion|trillion)?(?:\s?(?P<unit>{UNIT})(?!\w))?)?""",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import groupby
 
 from text_to_num import text2num
 
@@ -12,8 +13,12 @@ from engine.language.words import stems
 
 
 def any_of(names: Iterable[str]) -> str:
-    """A pattern for any of the names, the longest first."""
-    return "|".join(re.escape(name) for name in sorted(names, key=len, reverse=True))
+    """A pattern for any of the names, the longest first. Grouping by initial makes it quick."""
+    ordered = sorted(names, key=lambda name: (name[0], -len(name), name))
+    return "|".join(
+        f"{re.escape(initial)}(?:{'|'.join(re.escape(name[1:]) for name in group)})"
+        for initial, group in groupby(ordered, lambda name: name[0])
+    )
 
 
 WORDS = rf"(?:(?:{any_of(TENS)})[- ](?:{any_of(ONES)})|{any_of(NUMBER_WORDS)})\b"

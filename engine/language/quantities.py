@@ -27,7 +27,11 @@ from engine.language.value import Value
 from engine.language.vocabulary import CURRENCY_SIGNS, HEDGES_AFTER, SCALES
 
 _SIGN = any_of(CURRENCY_SIGNS)
-_A_UNIT = r"(?:(?:percentage\s)?point|hour|day|week|month|year|decade|century|mile)\b(?!['’])"
+# "5% more than a year earlier" has no figure of "more than a year".
+_A_UNIT = (
+    r"(?:(?:percentage\s)?point|hour|day|week|month|year|decade|century|mile)\b"
+    r"(?!['’]|\s(?:earlier|ago|previously|before(?!\s\w))\b)"
+)
 _HEDGE_AFTER = (
     rf"(?:(?:-|\s(?=or|and)|(?=\+))(?P<hedge_after>{any_of(HEDGES_AFTER)})"
     rf"(?!\s(?:than|the|an?|half|that|this|its|his|her|their|{NUMBER})\b|\s?(?:{_SIGN})))?"
@@ -38,6 +42,7 @@ FIGURE = re.compile(
     (?P<number>(?P<compound>{COMPOUND})|{NUMBER}
       |a(?=\s+(?:dozen|hundred|thousand|million|billion|trillion))
       |an?(?=\s{_A_UNIT}(?(hedge)|{AND_A_HALF}))
+      |(?<=\bwithin\s)an?(?=\s{_A_UNIT})
       |(?:(?<=\bby\s)|(?<=\bup\s)|(?<=\bdown\s))a(?=\spoint\b)|a(?=\spercentage\spoint))
     (?P<half>{AND_A_HALF})?
     (?:\s?(?P<scale>(?:hundred\s+)?(?:{any_of(SCALES)})

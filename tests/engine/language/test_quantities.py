@@ -41,6 +41,8 @@ HOUR, DAY = 3600, 86_400
         ("An eighth were women", "share", 12.5),
         ("It fell by half.", "share", 50),
         ("It grew by a tenth last year", "share", 10),
+        ("It grew, and a tenth of it was tax", "share", 10),
+        ("5% more than a year earlier", "share", 5),
         ("a third less water", "share", 100 / 3),
         ("Turnout was two-thirds.", "share", 200 / 3),
         ("£4.2m", "pounds", 4.2e6),

@@ -1,0 +1,1 @@
+"""Works out what a claim says from the figures and dates in running text."""
