@@ -14,6 +14,8 @@ from engine.check import Checker
 from engine.decompose.decomposer import Decomposer
 from engine.domain.protocols import Library
 from engine.domain.settings import Settings
+from engine.ingest.documents import read_file
+from engine.ingest.files import File
 from engine.ingest.requests import build_claim, request_from_row
 from engine.loading import Models
 from engine.models.hardware import WORKERS
@@ -21,10 +23,9 @@ from engine.reason.ensemble import ReasonerEnsemble, load_ensemble
 from engine.reason.gat import SUBGRAPHS, GatReasoner
 from engine.reason.vib import VibReasoner
 from engine.retrieve.parameters import RetrievalParameters
-from engine.verify.figures import FigureVerifier
 from engine.verify.text import TextVerifier
 from training import variants
-from training.data.searched import open_corpus
+from training.data.searched import open_library
 from training.evaluation.scores import score
 from training.pipeline import Run, cached_checker, data_folders
 from training.reasoners import Builders, train_ensemble
@@ -67,8 +68,10 @@ def search_variants(checker: Checker) -> dict[str, Checker]:
         "no second search": variants.NoSecondSearch(**vars(retriever)),
     }
     checkers = {name: replace(checker, retriever=variant) for name, variant in retrievers.items()}
-    (text,) = (verifier for verifier in checker.verifiers if isinstance(verifier, TextVerifier))
-    thorough = replace(text, settled=2), FigureVerifier()
+    thorough = [
+        replace(verifier, settled=2) if isinstance(verifier, TextVerifier) else verifier
+        for verifier in checker.verifiers
+    ]
     return checkers | {"no stopping early": replace(checker, verifiers=thorough)}
 
 
@@ -99,7 +102,8 @@ def main(data: Path, work: Path, most: int = 140, most_noisy: int = 60) -> None:
     few = [sample(data / name, most_noisy) for name in TRAINED]
 
     def search_trial(name: str) -> Trial:
-        library = open_corpus(data / name / "corpus.jsonl", work / name, embedder, report)
+        pages = read_file(File.at(data / name / "corpus.jsonl"), "").lines
+        library = open_library(pages, work / f"all of {name}", embedder, report)
         return sample(data / name, most, searchable=True), library
 
     groups: dict[str, list[Trial]] = {

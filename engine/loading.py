@@ -13,12 +13,19 @@ from engine.domain.progress import Report, silent
 from engine.domain.protocols import Embedder, Encoder, Writer
 from engine.domain.settings import Settings
 from engine.models import hub
-from engine.models.cache import ConvertedModelCache, features_of, fingerprint, verifier_adapter
+from engine.models.cache import (
+    ConvertedModelCache,
+    features_of,
+    fingerprint,
+    own_or_shipped,
+    verifier_adapter,
+)
 from engine.pictures.analyzer import PictureAnalyzer
 
 if TYPE_CHECKING:
     from engine.check import Checker
     from engine.models.vit import Vit
+    from engine.verify.tables import TableVerifier
 
 
 class Models:
@@ -73,6 +80,22 @@ class Models:
                 self._verifier = fingerprint([adapter]), model
             return self._verifier[1]
 
+    def word_vectors(self) -> Embedder:
+        """The search model's vectors of single words."""
+        from engine.models.word_vectors import WordVectors
+
+        return WordVectors(self._fetch(hub.EMBEDDER))
+
+    def table_verifier(self, weights: Path, verifier: Encoder) -> "TableVerifier":
+        """The table verifier of a folder of weights, which reads with this model."""
+        from engine.models.table_reader import TableReader
+        from engine.models.weights import load_network
+        from engine.verify.tables import TableVerifier
+
+        folder = own_or_shipped(weights, "tables.safetensors")
+        reader = load_network(TableReader(), folder, "tables")
+        return TableVerifier(reader, self.word_vectors(), verifier)
+
     def checker(self, weights: Path, version: str) -> "Checker":
         """The checker for a folder of weights. Versions that share adapters share their models."""
         with self._loading:
@@ -87,13 +110,20 @@ class Models:
         from engine.models.weights import load_network
         from engine.reason.ensemble import load_ensemble
         from engine.retrieve.retriever import Retriever
+        from engine.verify.photos import PhotoVerifier
         from engine.verify.verifiers import build_verifiers
 
         reasoner = load_ensemble(weights)
         photo_reader = load_network(PhotoReader(), weights, "photos")
         retriever = Retriever(self.embedder(), self.analyzer)
         writer, encoder = self.adapted(weights)
-        verifiers = build_verifiers(encoder, self.verifier(weights), self.analyzer, photo_reader)
+        photos, verifier = (
+            PhotoVerifier(self.analyzer, encoder, photo_reader),
+            self.verifier(weights),
+        )
+        verifiers = build_verifiers(
+            encoder, verifier, photos, self.table_verifier(weights, verifier)
+        )
         steps = Decomposer(writer, encoder), retriever, verifiers, reasoner
         return Checker(self.analyzer, *steps, version, features_of(weights))
 

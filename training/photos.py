@@ -29,9 +29,10 @@ from training.data.examples import Example, fold_of, read_rows
 from training.loop import fit
 
 YES, NO, UNKNOWN, CONFLICTING = VERDICTS
-# The wording alone gives most labels away, so some statements are shown another photo.
-SWAPPED = 0.3
-IDLE_PHOTOS, OLDER_COPIES = 900, 500
+# The wording alone gives most labels away, so some statements are shown another photo. A photo
+# of something else shows nothing of them, either way.
+SWAPPED = 0.4
+IDLE_PHOTOS, OLDER_COPIES = 500, 300
 IDLE = "idle photo"
 EPOCHS, BATCH = 24, 64
 LabelledCases = Sequence[tuple[Example, Case]]
@@ -67,8 +68,7 @@ def photo_examples(
         case = Case([claim.text], [], topic)
         shown.append(PhotoExample(example, case, photos[path]))
         if chooser.random() < SWAPPED and (other := chooser.choice(list(photos))) != path:
-            label = chooser.choice([NO, NO, UNKNOWN]) if label is not NO else NO
-            example = replace(example, source="other photo", label=label)
+            example = replace(example, source="other photo", label=UNKNOWN)
             shown.append(PhotoExample(example, case, photos[other]))
     # A photo beside a claim that no photo can show says nothing, and changes nothing.
     scenes = [pair for pair in texts if is_a_scene(pair[1].statements[0], vit.is_name)]

@@ -4,7 +4,7 @@ import hashlib
 import random
 import shutil
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -19,27 +19,31 @@ from engine.loading import Models
 from engine.models import hub
 from engine.models.cache import fingerprint, verifier_adapter
 from engine.models.photo_reader import PhotoReader
+from engine.models.table_reader import TableReader
 from engine.models.weights import save_network
 from engine.reason.ensemble import REASONERS, ReasonerEnsemble, save_ensemble
 from engine.reason.projections import PcaProjections
+from engine.verify.tables import TableVerifier
 from training.adapters import save_adapter
 from training.cache import CachedEmbedder, CachedEncoder, CachedWriter, Memo
 from training.data.decomposition import prompts_and_answers
 from training.data.examples import Example
 from training.data.graphs import Task, labelled_graph, read_cases
-from training.data.mix import build_mix, training_files
+from training.data.mix import build_mix, held_out_sample, training_files
 from training.data.natural_pairs import verifier_pairs
 from training.data.pairs import first_pass_pairs, thinned
-from training.data.searched import SEARCHED, open_corpus, searched_examples
+from training.data.tasks import TaskSource, table_claims
 from training.data.weighting import Labelled
 from training.decomposer import train_decomposer
 from training.encoder import Pass, train_encoder
 from training.photos import photo_examples, with_older_copies, with_photos
-from training.reasoners import save_replay_sets, train_ensemble, train_reasoners
+from training.reasoners import save_replay_sets, train_ensemble
+from training.table_judge import judging_examples, train_judge
+from training.table_ranker import ranking_examples, train_ranker
 from training.variants import reading_only
 from training.worthiness import labelled_sentences, train_worthiness
 
-ADAPTERS = ("decomposer", "encoder", "verifier")
+READ_WITH = ("decomposer", "encoder", "verifier", "tables.safetensors")
 
 
 def data_folders(paths: Sequence[Path], leave_out: Collection[str] = ()) -> list[Path]:
@@ -63,9 +67,15 @@ def cached_checker(models: Models, work: Path) -> Checker:
         CachedWriter(writer, memo("writer", adapter or weights / "decomposer")),
         CachedEmbedder(models.embedder(), Memo(work / "embedder.sqlite")),
         CachedEncoder(encoder, memo("encoder", weights / "encoder")),
-        CachedEncoder(models.verifier(weights), memo("verifier", verifier_adapter(weights))),
+        models.table_verifier(weights, cached_verifier(models, work)),
         models.analyzer,
     )
+
+
+def cached_verifier(models: Models, work: Path) -> CachedEncoder:
+    """The large model, with its readings remembered in the work folder."""
+    adapter = fingerprint([verifier_adapter(weights := models.settings.weights)])
+    return CachedEncoder(models.verifier(weights), Memo(work / f"verifier-{adapter}.sqlite"))
 
 
 @dataclass(frozen=True)
@@ -143,6 +153,17 @@ class Run:
         model = train_encoder(base, plan, self.checkpoints, self.report, self.seed)
         save_adapter(model, self.settings.weights / "verifier", hub.VERIFIER.name)
 
+    def tables(self) -> None:
+        """Trains and saves the table reader: its ranker, and on other claims its judge."""
+        models, reader = Models(self.settings, self.report), TableReader()
+        learned, held_out = table_claims(self.folders, self.share)
+        vectors, options = models.word_vectors(), (self.report, self.seed)
+        examples = [*ranking_examples(learned, vectors, *options)]
+        reader.ranker = train_ranker(examples, self.checkpoints / "table ranker.pt", *options)
+        verifier = TableVerifier(reader, vectors, cached_verifier(models, self.work))
+        train_judge(reader, [*judging_examples(held_out, verifier, self.report)])
+        save_network(reader, self.settings.weights, "tables")
+
     def worthiness(self) -> None:
         """Trains and saves the classifier of checkable sentences, if a set labels any."""
         if labelled := labelled_sentences(self.folders, self.seed):
@@ -159,9 +180,6 @@ class Run:
             raise FactdeskError("There are too few claims to train and calibrate the reasoners on.")
         training = self.reasoner_checkpoints, self.report, self.seed
         ensemble = train_ensemble(blank, REASONERS, labelled, *training)
-        # Real claims are few, so the reasoners are trained again with the tuning fold as well.
-        final = train_reasoners(REASONERS, labelled, *training, stage="final ")
-        ensemble = replace(ensemble, reasoners=final)
         save_ensemble(ensemble, self.settings.weights)
         save_network(photo_reader, self.settings.weights, "photos")
         save_replay_sets(ensemble, labelled, self.settings.weights, self.seed)
@@ -169,7 +187,7 @@ class Run:
     @property
     def reasoner_checkpoints(self) -> Path:
         """The folder of the reasoners' checkpoints, which hold only for the present adapters."""
-        adapters = fingerprint([self.settings.weights / name for name in ADAPTERS])
+        adapters = fingerprint([self.settings.weights / name for name in READ_WITH])
         (folder := self.checkpoints / adapters).mkdir(exist_ok=True)
         return folder
 
@@ -182,13 +200,11 @@ class Run:
 
     def tasks(self, checker: Checker) -> list[Task]:
         """The claims for the reasoners, each with the library to search if it has no evidence."""
-        tasks: list[Task] = [(example, None) for example in self.mix if example.fold != "encoder"]
-        chooser, embedder = random.Random(self.seed), checker.retriever.embedder
-        for folder in self.folders:
-            if folder.name in SEARCHED and (corpus := folder / "corpus.jsonl").is_file():
-                library = open_corpus(corpus, self.work / folder.name, embedder, self.report)
-                tasks += searched_examples(folder, library, chooser, self.share)
-        return tasks
+        embedder = checker.retriever.embedder
+        source = TaskSource(self.folders, self.work, embedder, self.report, self.seed, self.share)
+        sample = held_out_sample(self.mix, self.seed, self.share)
+        tasks: list[Task] = [(example, None) for example in sample]
+        return [*tasks, *source.on_corpora(), *source.on_prose(), *source.on_tables()]
 
     def graphs(self, checker: Checker) -> tuple[ReasonerEnsemble, PhotoReader, Labelled]:
         """An ensemble without its reasoners, the photo reader, and the graphs to train those on."""

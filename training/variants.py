@@ -23,6 +23,8 @@ from engine.reason.graph import Graph
 from engine.reason.network import Reasoned, Reasoner, claim_count
 from engine.reason.vib import VibReasoner
 from engine.retrieve.retriever import Retriever
+from engine.verify.photos import PhotoVerifier
+from engine.verify.tables import TableVerifier
 from engine.verify.verifiers import build_verifiers
 
 
@@ -120,10 +122,11 @@ def reading_only(
     writer: Writer,
     embedder: Embedder,
     encoder: Encoder,
-    verifier: Encoder,
+    tables: TableVerifier,
     analyzer: PictureAnalyzer,
 ) -> Checker:
-    """The check up to its readings, on these models."""
-    verifiers = build_verifiers(encoder, verifier, analyzer, PhotoReader().undecided())
+    """The check up to its readings, on these models. Text is read by the table verifier's."""
+    photos = PhotoVerifier(analyzer, encoder, PhotoReader().undecided())
+    verifiers = build_verifiers(encoder, tables.verifier, photos, tables)
     decomposer, retriever = NoQuestions(writer, encoder), Retriever(embedder, analyzer)
     return Checker(analyzer, decomposer, retriever, verifiers, NoReasoner())

@@ -1,7 +1,7 @@
 """What a search asks for, what it finds, and what it keeps for the verifiers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from engine.domain.claims import Claim
 from engine.domain.documents import Passage
@@ -32,12 +32,17 @@ class WiderView:
 
 @dataclass(frozen=True)
 class Candidate:
-    """A passage that a search found. `keyword` is how well its words match, from 0 to 1."""
+    """A passage that a search found.
+
+    `keyword` is how well its words match in the whole library, and `coverage` how well beside the
+    other candidates, each from 0 to 1.
+    """
 
     passage: Passage
     vector: Matrix
     keyword: float = 0.0
     wider: WiderView | None = None
+    coverage: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -88,3 +93,11 @@ class RetrievedEvidence:
     def passages(self) -> list[Passage]:
         """Each passage that was kept, once."""
         return list(dict.fromkeys(ranked.passage for part in self.kept for ranked in part))
+
+    def without(self, passages: Collection[Passage]) -> "RetrievedEvidence":
+        """The evidence less these passages."""
+        *kept, together = (
+            [ranked for ranked in group if ranked.passage not in passages]
+            for group in (*self.kept, self.together)
+        )
+        return replace(self, kept=kept, together=together if len(together) > 1 else ())

@@ -1,8 +1,8 @@
 """A table by columns, in the form that arithmetic runs on."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from engine.domain.documents import Passage, Source
 from engine.domain.tables import Table
@@ -35,6 +35,8 @@ class TableFrame:
     rows: "pl.DataFrame"
     quote: Callable[[int, Collection[int]], list[Passage]]
     search: Callable[[str, int], list[Passage]] = lambda words, count: []
+    # What has been worked out from it, which is forgotten when it is.
+    derived: dict[type, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def weight(self) -> int:

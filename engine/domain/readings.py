@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from engine.domain.documents import Passage
 from engine.domain.vectors import Matrix
@@ -14,13 +14,29 @@ from engine.domain.verdicts import STANCES, Stance, Verdict
 DECIDES = 0.5
 
 
+class Context(NamedTuple):
+    """How a reading came about, for the reasoner to weigh. The first pass's views are log odds."""
+
+    is_verified: float = 0.0
+    first_supports: float = 0.0
+    first_refutes: float = 0.0
+    models_agree: float = 0.0
+    is_given: float = 0.0
+    is_row: float = 0.0
+    is_speech: float = 0.0
+    coverage_around: float = 0.0
+    is_arithmetic: float = 0.0
+    is_gap: float = 0.0
+
+
 @dataclass(frozen=True, kw_only=True)
 class Reading:
     """One verifier's view of one part, on one passage or several read together.
 
-    `chances` are of supports, refutes and neutral. `features` and `token` are what else the
-    reasoner may weigh, and `working` is what the reader is shown beside each passage. One that is
-    not `counted` is shown and kept from the reasoner.
+    `chances` are of supports, refutes and neutral. `features`, `context` and `token` are what else
+    the reasoner may weigh, and `working` is what the reader is shown beside each passage. One that
+    is not `counted` is shown and kept from the reasoner. The passages that it `supersedes` need no
+    reading of their own.
     """
 
     kind: Literal["text", "figures", "photo", "computed"]
@@ -28,9 +44,11 @@ class Reading:
     passages: tuple[Passage, ...]
     chances: Matrix
     features: Sequence[float] = ()
+    context: Context = field(default_factory=Context)
     token: Matrix | None = None
     working: Mapping[Passage, Sequence[str]] = field(default_factory=dict)
     counted: bool = True
+    supersedes: frozenset[Passage] = frozenset()
 
     @property
     def decides(self) -> float:

@@ -8,6 +8,7 @@ from engine.domain.documents import Passage
 from engine.domain.pictures import ExaminedPicture
 from engine.domain.result import LibraryPicture, SeenPicture
 from engine.language.dates import event_start, spelled
+from engine.language.document_dates import spelled_period
 from engine.pictures.examining import older_copy
 
 
@@ -17,7 +18,7 @@ def picture_notes(picture: ExaminedPicture, statement: str, claim: Claim) -> Ite
     for copy in picture.copies:
         source, kind = copy.source, "mirrored copy" if copy.mirrored else "copy"
         caption = f", “{source.title}”" if source.title else ""
-        dated = f", dated {spelled(source.date)}" if source.date else ""
+        dated = f", dated {spelled_period(source.period)}" if source.date else ""
         yield f"{name} is a {kind} of {source.name}{caption}{dated}."
     if older := older_copy(picture, statement, claim.date):
         yield f"{name} is older than the claimed event ({older[1]}), which counts against it."

@@ -3,6 +3,7 @@
 Nobody's words are changed: each resolution is an annotation on a span of them.
 """
 
+import re
 from collections.abc import Iterator
 
 from engine.domain.claims import Claim
@@ -37,7 +38,12 @@ def premise_of(passage: Passage, statement: str) -> str:
     text = readable(passage.text, statement)
     text = without_directions(text) if passage.said_by else text
     quoted = " ".join(match[0] for match in QUOTATION.finditer(statement))
-    dates = outside_quotations(text, relative_dates(text, passage.said_on))
+    # "Last month" cannot be told from a year, nor "yesterday" from a month.
+    precision = passage.said_in.precision if passage.said_in else "day"
+    told = {"day": "", "month": "month|year", "year": "year"}[precision]
+    found = relative_dates(text, passage.said_on)
+    found = (date for date in found if re.search(told, text[date.start : date.end], re.I))
+    dates = outside_quotations(text, found)
     return rendered(
         text, (date for date in dates if text[date.start : date.end].lower() not in quoted.lower())
     )

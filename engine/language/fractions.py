@@ -29,7 +29,7 @@ PROPORTION = re.compile(
       (?:(?:of|in|out\sof|from|for)\s(?:every|each)|(?:in|on)\sthe)\s(?:dollar|pound|euro|[$£€]1)
       (?!\w|[.,]\d)
     | [$£€]?(?P<some>{NUMBER})
-      (?:\s+(?:in|out\s+of)\s+(?:every\s+)?|\s+of\s+every\s+|-in-)[$£€]?(?P<all>{NUMBER})
+      (?:(?:(?<=one)(?:\s[^\W\d]+){{1,3}}(?=\sin\s))?\s+(?:in|out\s+of)\s+(?:every\s+)?|\s+of\s+every\s+|-in-)[$£€]?(?P<all>{NUMBER})
       (?![\w/]|[.,:]\d|[\s-]?(?:{UNIT}|{any_of(SCALES)})(?!\w))
     | (?P<majority>most(?=\s+of\b)|^most\b|(?:a|the)\s+majority(?=\s+of\b))
     )""",

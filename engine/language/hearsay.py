@@ -19,6 +19,7 @@ SAYING = (
     r"|discusse[ds]|agree[ds]|th(?:ought|inks)|believe[ds]|want(?:ed|s)|hope[ds]|expect(?:ed|s)"
     r"|assert(?:ed|s)|threaten(?:ed|s)|intend(?:ed|s)|written|say|write|tell"
     r"|report(?:ed|s)|e-?mailed|replied|answered|remarked|"
+    r"name[ds]|identifie[ds]|spoke|speaks|voice[ds]|expresse[ds]|attack(?:ed|s)|singled out|"
     r"pitched|puts? (?:\w+ ){1,6}at|pushed back|ruled out"
 )
 REPORTS = re.compile(

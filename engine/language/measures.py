@@ -98,6 +98,8 @@ NAMES_MEASURE = re.compile(
     r"\b(?:figures|amounts|values|numbers|data) (?:are )?(?:\w+ )?in\b[^.]*", re.I
 )
 
+_POSTAL_CODE = re.compile(r"\W*[A-Z]{2}\W*")
+
 
 class Measure(NamedTuple):
     """A unit and scale, and the `kind` of figure where that keeps a wider heading's from it.
@@ -172,6 +174,9 @@ def label_measure(label: str) -> Measure:
     phrases = _PHRASES.findall(text)
     last = re.split(r"[,;:–—]| - ", text)[-1].strip()
     phrases += [last] if _ONLY_MEASURE.fullmatch(last) and len(last) > 1 else []
+    # "Nashville, TN" is no trillion.
+    is_code = len(text) <= 2 and text.isalpha()
+    phrases = [phrase for phrase in phrases if not (is_code or _POSTAL_CODE.fullmatch(phrase))]
     found = [_unit_and_scale(phrase.strip()) for phrase in phrases]
     units, scales = (
         {part for part in parts if part} for parts in zip(("", ""), *found, strict=True)

@@ -29,7 +29,7 @@ MULTIPLE = re.compile(
     rf"""{HEDGE}{START}(?:
       (?P<verb>{_VERB})(?:ed|ing|es(?=\s(?:in|to|from|the|its|their|every)\b)
         |e(?(hedge)|(?={_COMPARED}|\s(?:in|to|from|by|over|between|since|within)\b|[.,;]|$)))
-        \b(?!-|\s(?:down|back|up|as)\b)
+        \b(?!-|\s(?:down|back|up|as(?!\sa\s(?:share|percent|proportion)))\b)
     | (?P<twice>twice)(?={_COMPARED})
     | (?P<again>half\sas\s\w+\sagain)\b
     | (?:(?P<numerator>an?|one|two|three)[-\s]|(?=half))(?P<fraction>{any_of(FRACTIONS)})

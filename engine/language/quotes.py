@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from engine.domain.computed import quoted_in
 from engine.domain.documents import Passage
 from engine.domain.text import Annotation
 from engine.language.words import words
@@ -51,6 +52,6 @@ def _is_title(quotation: str) -> bool:
 
 def unfound_quotations(statement: str, nodes: Iterable[Sequence[Passage]]) -> list[str]:
     """The statement's quotations that are in none of these passages, nor the text around them."""
-    read = dict.fromkeys(passage for node in nodes for passage in node)
+    read = dict.fromkeys(quote for node in nodes for item in node for quote in quoted_in(item))
     around = " ".join(f"{seen.heading} {seen.before}{seen.text}{seen.after}" for seen in read)
     return missing_quotations(statement, around)

@@ -12,7 +12,7 @@ BOUNDS = ("above", "from", "well over", "below", "to", "well under")
 # as shares of it. They were set on the table claims of newsroom-train.
 ROUND_FIGURE, ROUND_SHARE = (0.015, 0.04), (0.025, 0.06)
 FRACTION, HEDGED_FRACTION = (0.06, 0.15), (0.08, 0.2)
-HEDGED_BY_DIGITS = {1: (0.06, 0.2), 2: (0.05, 0.15)}
+HEDGED_BY_DIGITS = {1: (0.06, 0.2), 2: (0.05, 0.12)}
 HEDGED_AND_PRECISE = (0.025, 0.08)
 # "2 million" does not stretch to 1.5 million, though "2 percent" does to 2.4.
 WIDEST_ROUNDING, WIDEST_FOR_A_SHARE = 0.1, 0.25

@@ -23,7 +23,8 @@ CONTINENTAL = re.compile(rf"(?:\d+|[1-9]\d{{0,2}}(?:\.\d{{3}})+|{_GROUPED})(?:,\
 FIGURE = re.compile(
     rf"""(?P<first_mark>[{RAISED}*†‡]+\ ?)?(?P<bound>[<>≤≥~])?\ ?
     (?P<outer>[-+(]{{0,2}})\ ?(?P<currency>{CURRENCY})?\ ?(?P<inner>[-+(]?)\ ?
-    (?P<digits>\.?[0-9](?:[0-9.,'\ ]*[0-9])?)(?P<exponent>e[-+][0-9]{{1,3}})?(?:\ ?/-)?
+    (?P<digits>\.?[0-9](?:[0-9.,'\ ]*[0-9])?)
+    (?P<exponent>e[-+][0-9]{{1,3}}|(?-i:e[0-9][0-9]?))?(?:\ ?/-)?
     \ ?(?P<close>\)?)\ ?
     (?:(?P<scale>(?:{SCALE_WORDS})s?|k|(?(currency)[mb]|(?-i:m)))\b\.?)?\ ?
     (?:(?P<percent>%|per\ ?cent)|(?P<last_currency>{CURRENCY})

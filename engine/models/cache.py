@@ -13,7 +13,8 @@ from engine.domain.settings import SHIPPED_WEIGHTS
 
 # Raise this when the way that models are converted changes.
 FORMAT = 3
-FEATURE_WEIGHTS = ("encoder", "summaries.safetensors", "photos.safetensors")
+NEWER_WEIGHTS = ("verifier", "tables.safetensors")
+FEATURE_WEIGHTS = (*NEWER_WEIGHTS, "encoder", "summaries.safetensors", "photos.safetensors")
 
 
 def fingerprint(places: Sequence[Path]) -> str:
@@ -32,13 +33,18 @@ def _weights_in(place: Path) -> list[Path]:
 
 def features_of(weights: Path) -> str:
     """Names the weights that a graph's features come from."""
-    return fingerprint([verifier_adapter(weights), *(weights / name for name in FEATURE_WEIGHTS)])
+    return fingerprint([own_or_shipped(weights, name) / name for name in FEATURE_WEIGHTS])
+
+
+def own_or_shipped(weights: Path, name: str) -> Path:
+    """The folder of weights that has this file or adapter. One that 0.1.0 made lacks the newer."""
+    is_lacking = name in NEWER_WEIGHTS and not (weights / name).exists()
+    return SHIPPED_WEIGHTS if is_lacking else weights
 
 
 def verifier_adapter(weights: Path) -> Path:
-    """The large model's adapter. A version that 0.1.0 retrained has none of its own."""
-    own = weights / "verifier"
-    return own if own.is_dir() else SHIPPED_WEIGHTS / "verifier"
+    """The large model's adapter."""
+    return own_or_shipped(weights, "verifier") / "verifier"
 
 
 @dataclass(frozen=True)

@@ -83,6 +83,6 @@ def older_copy(
     if not event or (picture.analysis.sort != "photo" and not ABOUT_THE_PICTURE.search(statement)):
         return None
     for source in (copy.source for copy in picture.copies):
-        if source.date and source.date < event[0] and source.trust is not Trust.UNRELIABLE:
+        if source.period and source.period.last < event[0] and source.trust is not Trust.UNRELIABLE:
             return source, event[1]
     return None

@@ -4,9 +4,10 @@ It needs only the graph, so the retraining gate applies the very same rule to gr
 """
 
 from engine.domain.readings import DECIDES, Backing, Case, Decision, Opinion, Ruling
+from engine.domain.vectors import Matrix
 from engine.domain.verdicts import SIDES, STANCES, VERDICTS, Stance, Verdict
 from engine.language.splits import MAX_PARTS
-from engine.reason.graph import IS_JOINT, IS_REPLACED, Graph
+from engine.reason.graph import IS_ARITHMETIC, IS_JOINT, IS_REPLACED, Graph
 
 SUPPORTED, REFUTED, UNKNOWN, CONFLICTING = VERDICTS
 # The least chance at which a quote can back a verdict, or a part go along with its claim.
@@ -53,6 +54,17 @@ def _as_likeliest(verdict: Verdict, chances: dict[Verdict, float]) -> dict[Verdi
     return chances | dict.fromkeys(pooled, level)
 
 
+def _possible_stances(graph: Graph, opinion: Opinion) -> Matrix:
+    """The reasoner's stances, except that a working takes no side that its sum does not."""
+    own, stances = graph.reading_x[:, :3].cpu().numpy(), opinion.stances.copy()
+    is_working = graph.reading_context[:, IS_ARITHMETIC].cpu().numpy() > 0
+    for side in (0, 1):
+        ruled_out = is_working & (own[:, side] <= own[:, 1 - side])
+        stances[ruled_out, 2] += stances[ruled_out, side]
+        stances[ruled_out, side] = 0
+    return stances
+
+
 class _Rule:
     def __init__(self, graph: Graph, opinion: Opinion) -> None:
         self.opinion, self.parts = opinion, range(len(graph.part_x))
@@ -66,7 +78,7 @@ class _Rule:
         edges = (
             graph.reading_part.tolist(),
             graph.reading_evidence.tolist(),
-            opinion.stances.tolist(),
+            _possible_stances(graph, opinion).tolist(),
         )
         for part, node, chances in zip(*edges, strict=True):
             nodes = self.joint if is_joint[node] else self.alone[part]
@@ -160,8 +172,9 @@ class _Rule:
         """What supports the whole claim supports each part, but what refutes it need not."""
         if part and stance is Stance.REFUTES:
             return {}
-        return {
-            node: Backing(stance, odds[stance])
-            for node, odds in self.joint.items()
-            if odds[stance] >= BACKS
-        }
+        nodes = {node: odds for node, odds in self.joint.items() if odds[stance] >= BACKS}
+        if part and not nodes:
+            nodes = {
+                node: odds for node, odds in self._standing(0).items() if odds[stance] >= PLAIN
+            }
+        return {node: Backing(stance, odds[stance]) for node, odds in nodes.items()}

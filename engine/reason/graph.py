@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch_geometric.data import Data
 
-from engine.domain.readings import Case, Reading
+from engine.domain.readings import Case, Context, Reading
 from engine.language.cues import HEDGED
 from engine.language.queries import is_question
 from engine.language.quotes import unfound_quotations
@@ -19,6 +19,7 @@ from engine.reason.projections import PcaProjections
 from engine.reason.replacement import replacements
 
 READING_FEATURES, PASSAGE_FEATURES, PART_FEATURES = 23, 7, 4
+CONTEXT_FEATURES, IS_ARITHMETIC = len(Context()), Context._fields.index("is_arithmetic")
 IS_JOINT, IS_PHOTO, IS_COMPUTED, IS_REPLACED = range(4)
 
 
@@ -60,7 +61,7 @@ def build_graph(case: Case, projections: PcaProjections) -> Graph:
         for number, text in enumerate(case.statements)
     ]
     documents = [node[0].source.id for node in nodes]
-    of_a_picture = any(passage.kind != "text" for node in nodes for passage in node)
+    of_a_picture = any(item.kind.startswith("picture") for node in nodes for item in node)
     asks = is_question(claim, of_a_picture=of_a_picture)
     misquoted = unfound_quotations(claim, nodes)
     return assemble(
@@ -70,6 +71,7 @@ def build_graph(case: Case, projections: PcaProjections) -> Graph:
         evidence_x=torch.tensor(evidence_x, dtype=torch.float32),
         evidence_document=torch.tensor([documents.index(doc_id) for doc_id in documents]),
         reading_x=torch.tensor([_describe(edge, case) for edge in case.edges], dtype=torch.float32),
+        reading_context=torch.tensor([edge.context for edge in case.edges], dtype=torch.float32),
         reading_token=torch.stack([_token(reading, projections) for reading in case.edges]),
         reading_part=torch.tensor([reading.part for reading in case.edges]),
         reading_evidence=torch.tensor([nodes.index(reading.passages) for reading in case.edges]),

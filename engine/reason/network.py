@@ -9,7 +9,14 @@ from torch_geometric.utils import scatter
 
 from engine.models.hardware import half_precision_on_a_gpu
 from engine.models.weights import SUMMARY_WIDTH
-from engine.reason.graph import IS_PHOTO, PART_FEATURES, PASSAGE_FEATURES, READING_FEATURES, Graph
+from engine.reason.graph import (
+    CONTEXT_FEATURES,
+    IS_PHOTO,
+    PART_FEATURES,
+    PASSAGE_FEATURES,
+    READING_FEATURES,
+    Graph,
+)
 
 WIDTH, TOKEN_VIEW = 64, 12
 TOPICS, NEAR = 64, 0.7
@@ -88,7 +95,9 @@ class Reasoner(nn.Module):
             nn.Sequential(nn.Dropout(0.2), nn.Linear(SUMMARY_WIDTH, TOKEN_VIEW), nn.Dropout(0.1))
             for _ in range(2)
         )
-        self.reading = mlp(READING_FEATURES + TOKEN_VIEW + PASSAGE_FEATURES, WIDTH)
+        inputs = READING_FEATURES + TOKEN_VIEW + PASSAGE_FEATURES + CONTEXT_FEATURES
+        self.reading = mlp(inputs, WIDTH)
+        self.reading[0].register_load_state_dict_pre_hook(_pad_inputs)
         self.leanings = TopicBias()  # Its name in every stored version of the weights.
         self.evidence = nn.Linear(2 * WIDTH, WIDTH)
         self.part = nn.Linear(PART_FEATURES, WIDTH)
@@ -109,7 +118,8 @@ class Reasoner(nn.Module):
         leaning = self.leanings(graph.topic)[graph.reading_claim]
         odds = (graph.reading_x[:, :3] + 1e-4).log() + leaning
         stance = [odds.softmax(1), odds.log_softmax(1) / 3]
-        readings = self.reading(torch.cat([*stance, graph.reading_x[:, 3:], token, kind], dim=1))
+        inputs = [*stance, graph.reading_x[:, 3:], token, kind, graph.reading_context]
+        readings = self.reading(torch.cat(inputs, dim=1))
         evidence = self.evidence(pool(readings, graph.reading_evidence, len(graph.evidence_x)))
         done = self.reason(graph, self.part(graph.part_x), evidence, readings)
         around = [readings, done.evidence[graph.reading_evidence], done.parts[graph.reading_part]]
@@ -126,6 +136,12 @@ class Reasoner(nn.Module):
     def reason(self, graph: Graph, parts: Tensor, evidence: Tensor, readings: Tensor) -> Reasoned:
         """The states of the nodes after messages have passed between them."""
         raise NotImplementedError
+
+
+def _pad_inputs(layer: nn.Linear, state: dict[str, Tensor], prefix: str, *_: object) -> None:
+    """A version that 0.1.0 retrained has no weights for the context, and so ignores it."""
+    weight = state[f"{prefix}weight"]
+    state[f"{prefix}weight"] = nn.functional.pad(weight, (0, layer.in_features - weight.shape[1]))
 
 
 def claim_count(graph: Graph) -> int:

@@ -6,7 +6,7 @@ import torch
 from safetensors.torch import load, save
 from torch import Tensor
 
-from engine.reason.graph import Graph, assemble
+from engine.reason.graph import CONTEXT_FEATURES, Graph, assemble
 
 # The other tensors of a graph follow from these.
 LINKED = ("part_claim", "evidence_claim", "reading_claim", "part_links", "evidence_links")
@@ -33,11 +33,12 @@ def unpack(data: bytes) -> list[Graph]:
             counts
         )
     rows = zip(*columns.values(), strict=True)
-    return [assemble(**_with_veto_facts(dict(zip(columns, row, strict=True)))) for row in rows]
+    return [assemble(**_completed(dict(zip(columns, row, strict=True)))) for row in rows]
 
 
-def _with_veto_facts(graph: dict[str, Tensor]) -> dict[str, Tensor]:
-    """Graphs from the first release lack them, so there they are read off the other features."""
+def _completed(graph: dict[str, Tensor]) -> dict[str, Tensor]:
+    """Graphs from the first release have no context, and the vetoes' facts are in the features."""
+    graph.setdefault("reading_context", torch.zeros(len(graph["reading_x"]), CONTEXT_FEATURES))
     if "claim_x" in graph:
         return graph
     lacks_quotation = graph["reading_x"][graph["reading_part"] == 0, -1]

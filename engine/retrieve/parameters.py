@@ -8,6 +8,7 @@ class RetrievalParameters:
     """The weights and sizes, tuned on the train splits of check-covid, fever and fool-me-twice."""
 
     keyword: float = 0.025
+    coverage: float = 0.12  # Tuned on newsroom-train.
     relevance: float = 0.8
     utility: float = 0.2
     novelty: float = 0.05
@@ -19,5 +20,5 @@ class RetrievalParameters:
     turns_of_given: int = 24
     read_together: int = 3
     # How far below the best a passage may score: to be kept, and if given to be read with others.
-    greatest_gap: float = 0.055
-    greatest_given_gap: float = 0.09
+    greatest_gap: float = 0.075
+    greatest_given_gap: float = 0.13

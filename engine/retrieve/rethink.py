@@ -19,6 +19,7 @@ def passage_score(
 ) -> float:
     """a1 · relevance to the query + a2 · utility for the whole claim."""
     relevance = candidate.vector @ query.vector + parameters.keyword * candidate.keyword
+    relevance += parameters.coverage * candidate.coverage
     return float(parameters.relevance * relevance + parameters.utility * (candidate.vector @ claim))
 
 

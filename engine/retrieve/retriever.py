@@ -15,8 +15,6 @@ from engine.domain.protocols import Embedder, Library, OnlineSearch
 from engine.domain.readings import Reading
 from engine.domain.vectors import Matrix
 from engine.language.annotations import statement_of
-from engine.language.hearsay import may_settle
-from engine.language.pairs import read_together
 from engine.language.posts import searchable
 from engine.language.subjects import given_passages, is_about_another
 from engine.models.embedding import embed_queries
@@ -26,8 +24,11 @@ from engine.retrieve import candidates
 from engine.retrieve.admission import admitted
 from engine.retrieve.documents import earlier_checks, rank_documents, related_pictures
 from engine.retrieve.parameters import RetrievalParameters
+from engine.retrieve.rarity import with_coverage
 from engine.retrieve.second_search import decided_parts, follow_ups
 from engine.retrieve.selection import select
+from engine.retrieve.tables import find_tables, with_given_rows, with_library_rows
+from engine.retrieve.together import together
 
 UNRELIABLE_SHOWN = 2
 
@@ -65,6 +66,7 @@ class Retriever:
         offered = [replace(found, keyword=0.0) for part in searches[1:] for found in part.stored]
         offered = [*searches[0].stored, *offered]
         kept = [search.kept for search in searches]
+        joined = [[*kept[0], *searches[0].turns], *kept[1:]]
         related = related_pictures(whole, library, self.analyzer)
         reviews = [*claim.evidence, *(online.documents if online else ())]
         return RetrievedEvidence(
@@ -72,7 +74,7 @@ class Retriever:
             statements=statements.result(),
             topic=whole.vector,
             kept=kept,
-            together=self._together([[*kept[0], *searches[0].turns], *kept[1:]], statement),
+            together=together(joined, searches[0].found, statement, self.parameters),
             unreliable=searches[0].unreliable,
             pictures=pictures,
             foreign=sorted({title for search in searches for title in search.foreign}),
@@ -81,6 +83,7 @@ class Retriever:
             documents=rank_documents(offered, related, whole, library, self.parameters),
             earlier_checks=earlier_checks(offered, reviews, whole, self.parameters),
             related_pictures=related,
+            tables=find_tables(claim, whole, offered + fetched, given, library, pages),
         )
 
     def search_again(
@@ -127,9 +130,12 @@ class Retriever:
         sizes, is_whole = self.parameters, query.ranks_documents
         depth = sizes.candidates_for_the_claim if is_whole else sizes.candidates
         stored = candidates.from_library(library, query, depth)
-        given = candidates.scored(given, query)
+        stored = with_library_rows(stored, library, query, self.embedder)
+        given = with_given_rows(given, claim, query, self.embedder)
+        given = with_coverage(candidates.scored(given, query), query)
         found = stored + candidates.scored(fetched, query)
         found = [hit for hit in found if not is_about_another(query.text, hit.passage)]
+        found = with_coverage(found, query)
 
         best = partial(select, query=query, claim=topic, parameters=sizes)
         counts = (sizes.kept_of_given, sizes.kept) if is_whole else (sizes.kept_for_a_part,) * 2
@@ -141,6 +147,7 @@ class Retriever:
         unreliable = admitted(claim, given + found, unreliable=True) if is_whole else []
         return _Search(
             stored,
+            admitted(claim, found),
             [replace(ranked, is_given=True) for ranked in own.kept] + others.kept,
             [replace(ranked, is_given=True) for ranked in turns],
             best(unreliable, count=UNRELIABLE_SHOWN, greatest_gap=math.inf).kept,
@@ -148,24 +155,12 @@ class Retriever:
             own.passed_over | others.passed_over,
         )
 
-    def _together(self, kept: Sequence[Sequence[RankedPassage]], claim: str) -> list[RankedPassage]:
-        """Each part's best passage and the whole claim's best few, if they fit one reading."""
-        gap = self.parameters.greatest_given_gap
-        kept = [[ranked for ranked in part if may_settle(ranked.passage, claim)] for part in kept]
-        given = [ranked for ranked in kept[0] if ranked.is_given and ranked.score_gap >= -gap]
-        found = [ranked for ranked in kept[0] if not ranked.is_given]
-        best = (
-            [part[0] for part in kept[1:] if part] + given + found[: self.parameters.read_together]
-        )
-        by_passage = {ranked.passage: ranked for ranked in reversed(best)}
-        joint = read_together(list(dict.fromkeys(ranked.passage for ranked in best)))
-        return [by_passage[passage] for passage in joint] if len(joint) > 1 else []
-
 
 class _Search(NamedTuple):
     """One statement's search: what the library offered, what is kept, and what is set aside."""
 
     stored: list[Candidate]
+    found: list[Candidate]
     kept: list[RankedPassage]
     turns: list[RankedPassage]
     unreliable: list[RankedPassage]

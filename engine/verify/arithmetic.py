@@ -12,7 +12,7 @@ from engine.domain.computed import Computed
 from engine.domain.documents import Passage
 from engine.domain.evidence import RetrievedEvidence
 from engine.domain.protocols import Encoder, Entailment
-from engine.domain.readings import DECIDES, Reading
+from engine.domain.readings import DECIDES, Context, Reading
 from engine.domain.verdicts import Stance
 from engine.language.arithmetic.asked import find_question
 from engine.language.arithmetic.choosing import Choice, choices
@@ -65,7 +65,10 @@ class ArithmeticVerifier:
             return None
         sides = [chance, OTHER_SIDE * (1 - chance)]
         chances = np.array([*(sides if best.agrees else sides[::-1]), 1 - sum(sides)], np.float32)
-        return Reading(kind="computed", part=part, passages=(_computed(best),), chances=chances)
+        passage, context = _computed(best), Context(is_verified=True, is_arithmetic=True)
+        return Reading(
+            kind="computed", part=part, passages=(passage,), chances=chances, context=context
+        )
 
 
 def _passages(evidence: RetrievedEvidence, part: int, texts: Sequence[Reading]) -> list[Passage]:
@@ -76,7 +79,7 @@ def _passages(evidence: RetrievedEvidence, part: int, texts: Sequence[Reading]) 
         passage
         for passage in dict.fromkeys(ranked.passage for ranked in kept)
         if passage in counted
-        and not passage.location.range
+        and not any(table.holds(passage) for table in evidence.tables)
         and may_settle(passage, evidence.statements[0])
     ]
     return sorted(usable[:MOST_PASSAGES], key=lambda passage: (passage.source.id, passage.start))

@@ -8,7 +8,7 @@ import numpy as np
 from engine.domain.documents import Passage, Source
 from engine.domain.evidence import RetrievedEvidence
 from engine.domain.readings import Reading
-from engine.language.dates import spelled
+from engine.language.document_dates import spelled_period
 from engine.language.scenes import ABOUT_THE_PICTURE
 from engine.pictures.examining import older_copy
 
@@ -35,7 +35,7 @@ class OlderCopyVerifier:
 def older_copy_reading(copy: Source, event: str, claim: str, part: int = 0) -> Reading:
     """The arithmetic on dates in a sentence, for the reasoner to weigh with the rest."""
     caption = f", captioned “{copy.title}”," if copy.title else ""
-    text = f"The library's copy of this picture{caption} is dated {spelled(copy.date)}, "
+    text = f"The library's copy of this picture{caption} is dated {spelled_period(copy.period)}, "
     text += f"before the claimed event ({event})."
     chance = MISCAPTIONED if ABOUT_THE_PICTURE.search(claim) else ILLUSTRATING
     passage = Passage(replace(copy, kind="picture_copy", title=""), 0, text)

@@ -8,7 +8,7 @@ from engine.language.hearsay import Standing, standing_of
 from engine.language.speakers import speaker_of
 
 # Another's words dispute it only if they plainly take the other side.
-PLAINLY = 0.85
+PLAINLY = 0.7
 
 
 def without_disputed(readings: Sequence[Reading], claim: str) -> list[Reading]:

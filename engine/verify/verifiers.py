@@ -2,25 +2,31 @@
 
 from collections.abc import Sequence
 
+from engine.domain.computed import Computed, quoted_in
 from engine.domain.evidence import RetrievedEvidence
 from engine.domain.protocols import Encoder, Verifier
 from engine.domain.readings import DECIDES, Reading
-from engine.models.photo_reader import PhotoReader
-from engine.pictures.analyzer import PictureAnalyzer
+from engine.verify.arithmetic import ArithmeticVerifier
 from engine.verify.figures import FigureVerifier
 from engine.verify.older_copies import OlderCopyVerifier
 from engine.verify.photos import PhotoVerifier
+from engine.verify.tables import TableVerifier
 from engine.verify.text import TextVerifier
+
+# Arithmetic that is this sure outweighs a model's own guess at the same figures.
+OUTWEIGHS = 0.6
 
 
 def build_verifiers(
-    encoder: Encoder, verifier: Encoder, analyzer: PictureAnalyzer, photo_reader: PhotoReader
+    encoder: Encoder, verifier: Encoder, photos: PhotoVerifier, tables: TableVerifier
 ) -> tuple[Verifier, ...]:
     """Every verifier. A new one needs its file, and a line here."""
     return (
         OlderCopyVerifier(),
-        PhotoVerifier(analyzer, encoder, photo_reader),
+        photos,
+        tables,
         TextVerifier(encoder, verifier),
+        ArithmeticVerifier(verifier),
         FigureVerifier(),
     )
 
@@ -30,9 +36,25 @@ def verify(verifiers: Sequence[Verifier], evidence: RetrievedEvidence) -> list[R
     readings: list[Reading] = []
     for verifier in verifiers:
         for reading in verifier.read(evidence, tuple(readings)):
-            if all(map(evidence.claim.admits, reading.passages)):
+            read = (
+                quote for passage in reading.passages for quote in (passage, *quoted_in(passage))
+            )
+            if all(map(evidence.claim.admits, read)):
+                readings = [other for other in readings if not _outweighs(reading, other)]
                 readings.append(reading)
     return readings
+
+
+def _outweighs(working: Reading, text: Reading) -> bool:
+    computed = working.passages[0]
+    return (
+        isinstance(computed, Computed)
+        and working.decides >= OUTWEIGHS
+        and text.kind == "text"
+        and text.stance is not working.stance
+        and text.part == working.part
+        and not set(text.passages).isdisjoint(computed.inputs)
+    )
 
 
 def with_second_reading(first: Sequence[Reading], second: Sequence[Reading]) -> list[Reading]:

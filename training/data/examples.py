@@ -30,6 +30,7 @@ class Example:
     """A labelled claim, from the set or generator named `source`.
 
     `stances` gives what each piece of evidence, by its id, says of the claim on its own.
+    `rationale` has the words that decide it, and `working` the figures.
     """
 
     source: str
@@ -38,12 +39,14 @@ class Example:
     stances: Mapping[str, Verdict] = field(default_factory=dict)
     rationale: tuple[str, ...] = ()
     fold: Fold = "encoder"
+    working: str = ""
+    kind: str = ""
 
 
 def fold_of(group: str) -> Fold:
     """The fold of a group of claims. Each model learns on claims that the last has not seen."""
     bucket = zlib.crc32(group.encode()) % 100
-    return "tuning" if bucket < 11 else "reasoner" if bucket < 25 else "encoder"
+    return "tuning" if bucket < 7 else "reasoner" if bucket < 25 else "encoder"
 
 
 def read_rows(path: Path) -> list[dict[str, Any]]:

@@ -16,7 +16,7 @@ from engine.language.words import coverage
 from engine.models.hardware import checks_at_once
 from engine.reason.graph import Graph, build_graph
 from engine.reason.projections import PcaProjections
-from engine.verify.text import TextFeatures
+from engine.verify.text_features import TextFeatures
 from training.data.examples import Example
 
 SUPPORTS, REFUTES, NEUTRAL = range(3)

@@ -1,5 +1,7 @@
 """The mix of labelled and generated claims that the pair encoder and the reasoners learn from."""
 
+import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +20,11 @@ SWAP_WITHIN_PAGE = {"fool-me-twice"}
 # The NLI model has seen their like, so a sample is enough.
 SAMPLED = {"fever": 0.6}
 ALTERED_SHARE = 0.55
+# Both NLI models must read each claim that the reasoners learn from, so they get a sample.
+HELD_OUT = {
+    "invented": 1000, "averitec": 400, "fever": 120, "noisy": 120, "untitled": 100, "partial": 150,
+}  # fmt: skip
+HELD_OUT_OF_OTHERS = 260
 
 
 def training_files(folders: Sequence[Path]) -> list[Path]:
@@ -28,6 +35,11 @@ def training_files(folders: Sequence[Path]) -> list[Path]:
     return [folder / "train.jsonl" for folder in folders]
 
 
+def has_files(folder: Path) -> bool:
+    """Whether a set's evidence is in files, and not in its rows."""
+    return (folder / "docs").is_dir() or (folder / "files").is_dir()
+
+
 def build_mix(folders: Sequence[Path], seed: int, share: float = 1.0) -> list[Example]:
     """The sets' claims with the generated ones. `share` thins them all, for a quick trial."""
     world = World(seed)
@@ -36,7 +48,7 @@ def build_mix(folders: Sequence[Path], seed: int, share: float = 1.0) -> list[Ex
         for number, (fold, count) in enumerate(INVENTED.items(), start=1)
         for example in invent(round(count * share), 10 * seed + number, KINDS | NEAR_MISSES)
     ]
-    for path in training_files(folders):
+    for path in training_files([folder for folder in folders if not has_files(folder)]):
         kept = share * SAMPLED.get(path.parent.name, 1)
         rows = [row for row in read_rows(path) if row.get("subclaims") and world.chance(share)]
         examples = [example for example in read_examples(path) if world.chance(kept)]
@@ -45,6 +57,17 @@ def build_mix(folders: Sequence[Path], seed: int, share: float = 1.0) -> list[Ex
         plain = [example for example in examples if all(map(_is_plain, example.claim.evidence))]
         mix += (item for item in altered.alter(world, plain) if world.chance(ALTERED_SHARE))
     return mix
+
+
+def held_out_sample(mix: Sequence[Example], seed: int, share: float) -> list[Example]:
+    """Some claims of each source that no adapter has learned from."""
+    taken, counts = [], Counter[str]()
+    for example in random.Random(seed).sample(mix, len(mix)):
+        most = share * HELD_OUT.get(example.source, HELD_OUT_OF_OTHERS)
+        if example.fold != "encoder" and counts[example.source] < most:
+            taken.append(example)
+            counts[example.source] += 1
+    return taken
 
 
 def _is_plain(evidence: Document) -> bool:

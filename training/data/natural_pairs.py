@@ -9,9 +9,9 @@ from engine.language.annotations import statement_of
 from engine.language.passages import split_document
 from engine.language.premises import full_premise
 from engine.language.words import coverage
+from training.data.document_sets import written_prose
 from training.data.examples import Example
 from training.data.pairs import TARGETS, LabelledPair, Target, labelled_passages
-from training.data.written import read_written
 
 UNKNOWN = Verdict.NOT_ENOUGH_EVIDENCE
 # The model is slow to train and knows the public sets' kind of text, so it sees few of each.
@@ -30,7 +30,7 @@ HOLDS_A_QUOTE = 0.85
 
 def verifier_pairs(mix: Sequence[Example], seed: int, share: float) -> list[LabelledPair]:
     """The written claims of the encoder's fold, and a sample of each source in the mix."""
-    chooser, written = random.Random(seed), read_written()
+    chooser, written = random.Random(seed), written_prose()
     passages = [split_document(item.document) for item in written]
     pairs = [
         _pair(example, read, target)

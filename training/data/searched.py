@@ -1,18 +1,18 @@
 """Labelled claims put to a real library, so that the reasoners learn on what a search brings up."""
 
 import random
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from engine.domain.documents import Document, Passage
 from engine.domain.evidence import Candidate, Query
+from engine.domain.frames import TableFrame
 from engine.domain.pictures import StoredPicture
 from engine.domain.progress import Report
 from engine.domain.protocols import Embedder, Library
 from engine.domain.vectors import Matrix
 from engine.domain.verdicts import Verdict
-from engine.ingest.documents import read_file
-from engine.ingest.files import File
 from storage.database import Database
 from storage.library.adding import add, indexer
 from storage.library.documents import DocumentStore
@@ -21,9 +21,9 @@ from storage.library.search import StoredLibrary
 from training.data.examples import Example, read_examples
 
 # The share of each set that is searched. In the other sets a label holds for the given text only.
-SEARCHED = {"check-covid": 1.0, "fool-me-twice": 1.0, "fever": 0.6}
+SEARCHED = {"check-covid": 0.8, "fool-me-twice": 0.45, "fever": 0.08}
 # Here one page alone decides a claim, so without that page there is not enough evidence.
-ONE_PAGE_DECIDES = {"fool-me-twice": 0.3, "fever": 0.08}
+ONE_PAGE_DECIDES = {"fool-me-twice": 0.15, "fever": 0.02}
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,25 @@ class LibraryWithout:
         """No further documents: their ranking is not trained on."""
         return []
 
+    def tables(
+        self,
+        query: Query,
+        found: Sequence[Candidate],
+        admits: Callable[[Candidate], bool],
+        count: int,
+    ) -> list[TableFrame]:
+        """The library's tables from its other pages."""
+
+        def is_kept(row: Candidate) -> bool:
+            return row.passage.source.title not in self.titles and admits(row)
+
+        return self.library.tables(query, found, is_kept, count)
+
+    def unindexed_rows(self, query: Query, count: int) -> list[Passage]:
+        """The rows of big tables on its other pages."""
+        rows = self.library.unindexed_rows(query, count)
+        return [row for row in rows if row.source.title not in self.titles]
+
     def has_pictures(self) -> bool:
         """Never."""
         return False
@@ -51,12 +70,21 @@ class LibraryWithout:
         return []
 
 
-def open_corpus(corpus: Path, home: Path, embedder: Embedder, report: Report) -> StoredLibrary:
-    """A library in `home` with the corpus in it. What it holds already is not added again."""
+def open_library(
+    documents: Sequence[Document], home: Path, embedder: Embedder, report: Report
+) -> StoredLibrary:
+    """A library in `home` with the documents in it. What it holds already is not added again."""
     library = StoredLibrary(DocumentStore(Database(home)))
-    plan = plan_documents(library.store, read_file(File.at(corpus), "").lines, {})
+    plan = plan_documents(library.store, documents, {})
     add(library.store, plan.incoming, indexer(lambda: embedder), report)
     return library
+
+
+def cited_pages(folder: Path, pages: Sequence[Document]) -> list[Document]:
+    """The pages that the held-out claims rest on. The whole corpus is slow to embed."""
+    held = (item for item in read_examples(folder / "train.jsonl") if item.fold != "encoder")
+    titles = {evidence.title for example in held for evidence in example.claim.evidence}
+    return [page for page in pages if page.title in titles]
 
 
 def searched_examples(

@@ -9,7 +9,7 @@ from torch.nn.functional import one_hot
 from engine.domain.claims import Claim
 from engine.domain.documents import Document
 from engine.domain.result import Evidence, Result
-from engine.domain.verdicts import SIDES, STANCES, VERDICTS, Verdict
+from engine.domain.verdicts import SIDES, STANCES, VERDICTS, Stance, Verdict
 from engine.ingest.documents import PICTURE_SUFFIXES
 from engine.reason.ensemble import ReasonerEnsemble
 from engine.reason.graph import Graph
@@ -19,7 +19,7 @@ NEUTRAL = 2
 # People flag what is wrong, so flags alone would teach that the model is always wrong. A verdict
 # that was passed over is taken to be right, and counts for this much of a flag.
 UNFLAGGED_WEIGHT = 0.7
-READ_WITH_IT = {"id", "question", "date", "speaker"}
+READ_WITH_IT = {"id", "question", "date", "date_precision", "speaker"}
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,12 @@ class TrainingExample:
 
 
 def as_it_was_read(result: Result) -> Claim | None:
-    """The claim with the passages of its trail, for weights other than those that read it then."""
+    """The claim with the passages of its trail, for weights other than those that read it then.
+
+    A working cannot be done again from the rows that it quotes.
+    """
+    if any(item.is_computed and item.stance is not Stance.NEUTRAL for item in result.evidence):
+        return None
     marks = result.flag.passages if result.flag else {}
     evidence = tuple(
         Document.plain(quote.text, title=_title(quote), **quote.model_dump(include=READ_WITH_IT))

@@ -99,8 +99,10 @@ class Retraining:
         if not claims:
             return []
         (writer, encoder), graphs = self.models.adapted(weights), list[Graph | None]()
-        embedder, verifier = self.models.embedder(), self.models.verifier(weights)
-        checker = reading_only(writer, embedder, encoder, verifier, self.models.analyzer)
+        tables = self.models.table_verifier(weights, self.models.verifier(weights))
+        checker = reading_only(
+            writer, self.models.embedder(), encoder, tables, self.models.analyzer
+        )
         for claim in claims:
             case = checker.check(claim).case
             graphs.append(build_graph(case, ensemble.projections) if case.edges else None)

@@ -189,7 +189,7 @@ def _facts(record: Record) -> str:
         source.name,
         source.speaker and f"spoken by {source.speaker}",
         source.publisher,
-        source.date,
+        source.period,
         "" if source.trust is Trust.ORDINARY else source.trust,
         source.collection,
     )

@@ -28,6 +28,7 @@ class Stage(StrEnum):
     DECOMPOSER = "decomposer"
     ENCODER = "encoder"
     VERIFIER = "verifier"
+    TABLES = "tables"
     REASONERS = "reasoners"
     WORTHINESS = "worthiness"
 
@@ -94,6 +95,10 @@ def train(
             trained()
         elif Stage.REASONERS in stages:
             run.borrow(stage)
+    if Stage.TABLES in stages:
+        run.tables()
+    elif Stage.REASONERS in stages:
+        run.borrow("tables.safetensors")
     if Stage.REASONERS in stages:
         run.reasoners()
     if Stage.WORTHINESS in stages:

@@ -34,6 +34,7 @@ NO_MEASURE = Measure()
 LARGEST_PERCENT = 1000
 # A column with more labels than this names records, and not things that are measured.
 MOST_SERIES = 3000
+MOST_UNITS = 40
 
 
 @dataclass(frozen=True)
@@ -129,17 +130,25 @@ def _once(column: list[GridCell], before: list[GridCell]) -> list[GridCell]:
 def _row_measures(rows: Sequence[PlacedRow], headers: Headers, label_columns: int) -> list[Measure]:
     """What each row's unit cell, labels and sections say, the nearest first."""
     units = [c for c, header in enumerate(headers) if header and UNIT_HEADER.fullmatch(header[-1])]
-    labels = [
-        column
+    names = {
+        column: {placed.row.cells[column].text for placed in rows}
         for column in reversed(range(label_columns))
         if column not in units
-        and len({placed.row.cells[column].text for placed in rows}) <= MOST_SERIES
-    ]
+    }
+    labels = [column for column, texts in names.items() if len(texts) <= MOST_SERIES]
+    # Among many names, "Sterling" is a person or a town.
+    namesakes = {
+        text
+        for column in labels
+        for text in names[column]
+        if len(names[column]) > MOST_UNITS and text.isalpha()
+    }
 
     @cache
-    def measure(unit_cells: tuple[str, ...], names: tuple[str, ...]) -> Measure:
+    def measure(unit_cells: tuple[str, ...], texts: tuple[str, ...]) -> Measure:
         found = [header_measure(f"({text})") for text in unit_cells]
-        found += [label_measure(name) for name in names if name[-1:] and not name[-1].isdigit()]
+        worded = (name for name in texts if name[-1:] and not name[-1].isdigit())
+        found += [label_measure(name) for name in worded if name not in namesakes]
         return reduce(Measure.under, found, NO_MEASURE) if any(map(any, found)) else NO_MEASURE
 
     return [

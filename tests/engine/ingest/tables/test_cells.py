@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from engine.domain.tables import Table
+from engine.language.measures import label_measure
 from tests.engine.ingest.tables.grids import lines, table
 
 
@@ -25,6 +26,7 @@ def cell(header, text, caption=""):
         ("-£3m", "-£3 million", -3e6),
         ("(13)%", "-13%", -13),
         ("+7", "+7", 7),
+        ("1632e6", "1632e6", 1632e6),
         ("1500", "1,500", 1500),
         ("12,50,000", "1,250,000", 1250000),
         ("Rs. 2.5 lakh", "₹250,000 (2.5 lakh)", 250000),
@@ -202,3 +204,14 @@ def test_a_squared_unit_keeps_its_power():
     assert lines("State|Area|<\n^|sq mi|km²\nIowa|56,273|145,746") == [
         "State: Iowa; Area sq mi: 56,273 sq mi; Area km²: 145,746 km²"
     ]
+
+
+@pytest.mark.parametrize("label", ["TN", "MN", "mn", "Nashville, TN", "Duluth (MN)"])
+def test_a_postal_code_is_no_scale(label):
+    assert label_measure(label).scale == ""
+
+
+def test_a_surname_among_many_is_no_currency():
+    names = [f"Name{letter}{other}" for letter in "abcdefg" for other in "abcdefg"]
+    rows = table("!Surname|!Age\n" + "\n".join(f"{name}|31" for name in [*names, "Sterling"])).rows
+    assert {row.cells[1].unit for row in rows} == {""}
