@@ -11,6 +11,8 @@ from engine.reason.ensemble import BOTH, Calibration, ReasonerEnsemble
 from training.data.weighting import Labelled, source_weights
 
 CAUTIONS = [round(1 + step / 20, 2) for step in range(21)]
+# A confident wrong verdict is worse than a hesitant right one.
+WRONG_COSTS = 1.5
 
 
 def calibrated(ensemble: ReasonerEnsemble, tuning: Labelled) -> ReasonerEnsemble:
@@ -48,6 +50,7 @@ def _cautious(fitted: Calibration, logits: Tensor, labels: Tensor, weights: Tens
     def loss(calibration: Calibration) -> float:
         confidence, verdicts = calibration.chances(logits).max(1)
         is_right = (verdicts == labels).float()
-        return float(binary_cross_entropy(confidence.clamp(max=1), is_right, weights))
+        costs = weights * (is_right + WRONG_COSTS * (1 - is_right))
+        return float(binary_cross_entropy(confidence.clamp(max=1), is_right, costs))
 
     return min((replace(fitted, caution=caution) for caution in CAUTIONS), key=loss)

@@ -49,16 +49,6 @@ def _train(
     return reasoner.eval()
 
 
-def train_reasoners(
-    builders: Builders, labelled: Labelled, work: Path, report: Report, seed: int, stage: str = ""
-) -> dict[str, Reasoner]:
-    """Trains each reasoner from nothing. `stage` starts the names of their checkpoints."""
-    return {
-        name: _train(build, labelled, work / f"{stage}{name} reasoner.pt", report, seed)
-        for name, build in builders.items()
-    }
-
-
 def train_ensemble(
     blank: ReasonerEnsemble,
     builders: Builders,
@@ -68,7 +58,12 @@ def train_ensemble(
     seed: int,
 ) -> ReasonerEnsemble:
     """`blank` with reasoners that are trained, and then calibrated on the tuning fold."""
-    reasoners = train_reasoners(builders, _fold(labelled, tuning=False), work, report, seed)
+    reasoners = {
+        name: _train(
+            build, _fold(labelled, tuning=False), work / f"{name} reasoner.pt", report, seed
+        )
+        for name, build in builders.items()
+    }
     return calibrated(replace(blank, reasoners=reasoners), _fold(labelled, tuning=True))
 
 

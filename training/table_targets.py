@@ -31,7 +31,10 @@ def right_queries(
     A right one gives the label, by way of figures that the working has, and leaves least over.
     """
     if example.label is Verdict.NOT_ENOUGH_EVIDENCE:
-        return np.array([*(result.outcome.gap is not None for result in results), True])
+        # A claim on a year that the table lacks does mean a query, and its answer is the gap.
+        gaps = [result.outcome.gap for result in results]
+        is_lacking = any(gap and gap.origin == "named" and not gap.codes for gap in gaps)
+        return np.array([*map(bool, gaps), not is_lacking])
     written = [
         (float(text.replace(",", "")), 0.51 * 10.0 ** -len(text.partition(".")[2]))
         for text in NUMBER.findall(example.working)

@@ -85,7 +85,8 @@ _KINDS: dict[Kind, str] = {
 # Down the side of a budget, these are things that money is spent on.
 _COUNTED = re.compile(
     r"\b(?:staff|employees|workers|people|persons|residents|voters|pupils|students|patients|members"
-    rf"|customers|users|visitors|passengers|households|jobs|stores|branches|cases|count){_HEAD}",
+    rf"|customers|users|visitors|passengers|households|jobs|stores|branches|cases|count"
+    rf"|deaths|fatalities|injuries|casualties){_HEAD}",
     re.I,
 )
 _IN_MILLIONS = re.compile(r"\b(?:sales|revenue|turnover|profit|cost|budget|spending)\b", re.I)

@@ -112,9 +112,27 @@ def find_periods(
         is_a_verb = match[0] in ("may", "march", "mar", "Mar", "Jan", "Jan.")
         try:
             if own and not is_a_verb:
-                yield _mention(match, own, are_months)._replace(has_year=bool(years[place]))
+                mention = _mention(match, own, are_months)._replace(has_year=bool(years[place]))
+                # "From November to February 2021" starts in 2020.
+                until = _month_that_ends(text, match, matches[place + 1 : place + 2])
+                is_later = not mention.has_year and until and until.last < mention.period.first
+                yield mention._replace(period=mention.period.earlier(12)) if is_later else mention
         except ValueError:  # No such day.
             continue
+
+
+def _month_that_ends(
+    text: str, start: re.Match[str], following: list[re.Match[str]]
+) -> Period | None:
+    """The dated month that closes a stretch which this match opens, if one does."""
+    for end in following:
+        if end["month_year"] and text[start.end() : end.start()].strip() in (
+            "to",
+            "and",
+            "through",
+        ):
+            return _period(end, int(end["month_year"]))
+    return None
 
 
 def _year_of(match: re.Match[str]) -> int | None:

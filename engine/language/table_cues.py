@@ -76,7 +76,18 @@ PERIOD_END = re.compile(
 OPEN_ENDED = {
     "since": "since", "after": "after", "from": "since", "before": "before", "until": "until",
     "by": "until", "through": "until", "pre": "before", "post": "after",
+    "prior to": "before", "up to": "until",
 }  # fmt: skip
+OPENS = re.compile(
+    rf"\b({'|'.join(OPEN_ENDED)})[ -](?:the )?"
+    r"(?:(start|beginning|end) of |early |fiscal (?:year )?)?$",
+    re.I,
+)
+# A record that was set then, whatever came after.
+AT_THE_TIME = re.compile(
+    r"\b(?:(?:a|an|new|then)[ -](?:record|all-time)|new (?:high|low|peak)|at (?:the|that) time)\b",
+    re.I,
+)
 MEMBER_WORDS = {
     "year": "year|annual",
     "day": r"\bda(?:y|ily)|week",
@@ -120,3 +131,11 @@ def bases_of(text: str) -> frozenset[str]:
     """The BASES that a text names. "Not adjusted for inflation" is only nominal."""
     named = frozenset(basis for basis, pattern in BASES.items() if re.search(pattern, text, re.I))
     return named - {"real"} if "nominal" in named else named
+
+
+def side_of(before: str) -> str:
+    """Which stretch the words before a date open or close, if any."""
+    if not (found := OPENS.search(before)):
+        return ""
+    side = OPEN_ENDED[found[1].lower()]
+    return {"since": "after", "before": "until"}.get(side, side) if found[2] == "end" else side

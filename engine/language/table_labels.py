@@ -37,6 +37,10 @@ GENERIC_HEADER = re.compile(
     re.I,
 )
 ASIDE_IN_A_LABEL = re.compile(r"(?<=\w) \((?:incl|excl|except)[^()]*\)", re.I)
+# The figure exists, and the table does not have it.
+PENDING = r"(?i)^(?:tb[acd]|pending|withheld|suppressed|redacted)$"
+# Under these, "National" is a name.
+NAMES = re.compile(r"\b(?:party|company|firm|supplier|vendor|bank|lender|insurer|team)\b", re.I)
 YES = re.compile(r"y|yes|true|x|✓|✔", re.I)
 YES_OR_NO = re.compile(rf"{YES.pattern}|n|no|false", re.I)
 SHORT_FORMS = {

@@ -21,7 +21,8 @@ class Amounts(NamedTuple):
     """A figure for each member of an axis, or one in all. A member without one has NaN.
 
     `is_partial` says that the table covers only some of the period, and `is_scaled` that the scale
-    of its figures is known. Figures with no unit `may_be_percent` if hardly any is over 100.
+    of its figures is known. Figures with no unit `may_be_percent` if hardly any is over 100,
+    and `may_be_fraction` if hardly any is over 1.
     """
 
     values: Figures
@@ -29,6 +30,7 @@ class Amounts(NamedTuple):
     is_partial: bool = False
     is_scaled: bool = True
     may_be_percent: bool = False
+    may_be_fraction: bool = False
 
 
 class Calculator:
@@ -45,6 +47,9 @@ class Calculator:
         if not quantity.operation:
             return own
         if not quantity.against:
+            # The first step after 2008 is from 2008, which lies outside the stretch.
+            after = [link for link in quantity.of.links if link.origin == "after"]
+            own = own._replace(values=self.amounts(quantity.of.without(*after), axis).values)
             before = own._replace(values=np.concatenate([[np.nan], own.values[:-1]]))
             return _operated(own, quantity.operation, before)
         one, other = (self.cells(side, axis) for side in (quantity.of, quantity.against))
@@ -70,7 +75,7 @@ class Calculator:
 
     def can_be_summed(self, selection: Selection, cells: Cells) -> bool:
         """Whether these cells are amounts, and not rates, averages or shares."""
-        links = selection.of_kind("measure", "label")
+        links = selection.of_kind("measure", *(() if self.facts.is_list else ("label",)))
         names = [link.name for link in links if link.name and link.origin != "place"]
         is_a_share = self.facts.matrix.units[cells.rows[0], cells.columns[0]] == "%"
         return not (is_a_share or any(map(NOT_A_SUM.search, names or self.facts.context[:1])))
@@ -126,7 +131,7 @@ class Calculator:
         is_across = facts.time and not facts.time.on_rows and facts.measures.count == 1
         largest = np.nanmax(abs(matrix.values[row])) if is_across else matrix.sizes[column]
         known = matrix.units[row, column], is_partial, matrix.scaled[row, column], largest <= 100
-        return Amounts(values[:size], *known)
+        return Amounts(values[:size], *known, largest <= 1)
 
     def _combined(self, selection: Selection, cells: Cells, keys: Codes, size: int) -> Figures:
         how, counts = selection.how, np.bincount(keys, minlength=size)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
+from engine.language.places import find_places
 from engine.language.table_claims import Rank
 from engine.language.words import stems
 from engine.tables.candidates import EITHER_WAY, Candidates
@@ -41,6 +42,10 @@ class AxisCandidates:
         """Those among whom the subject is ranked: others that are named, or all of its kind."""
         dimension, rest, facts = subject.dimension, self.base.without(subject), self.facts
         named = [link for link in rest.links if link.dimension is dimension]
+        if dimension.place_kind == "country" and (region := self._region(subject)):
+            if region.codes:
+                yield rest.without(*named).and_also(region), dimension
+            return
         has_a_total = any(link.is_a_total for link in (subject, *named))
         if subject.origin in ("all", "rows", "number") or has_a_total:
             return
@@ -55,6 +60,19 @@ class AxisCandidates:
                 yield rest.and_also(section), dimension
             if facts.is_list and len(dimension.labels) < facts.size:
                 yield rest, facts.row_axis
+
+    def _region(self, subject: Link) -> Link | None:
+        """The countries of a region that only the claim names. It has none if they are unknown."""
+        mentions = (found for text in self.facts.context for found in find_places(text))
+        titled, axis = {place for found in mentions for place in found.places}, subject.dimension
+        for mention in () if subject.is_a_total else self.claim.places:
+            region = mention.places[0]
+            if region.kind == "region" and region.name != "World" and region not in titled:
+                codes = {code for code, place in axis.places.items() if place.within == region.name}
+                members = frozenset(codes if subject.codes <= codes else ())
+                words = dict.fromkeys(self.claim.words_of(mention), 1.0)
+                return Link(axis, members, f"the countries of {region.name}", words, origin="peers")
+        return None
 
     def _section_of(self, subject: Link) -> Link | None:
         """The outermost section that the subject is in, unless the claim names one."""
@@ -120,7 +138,8 @@ class AxisCandidates:
     def _records(self, times: Times) -> Iterator[Query]:
         """One period beside the others: the highest, the first to do something, or one of a run."""
         lengths = run_lengths(self.single)
-        for subject in [readings[0] for readings in times.named] or [times.latest]:
+        is_now = times.sides in ([], ["since"])
+        for subject in [times.latest] if is_now else [readings[0] for readings in times.named]:
             axis = times.axis_for(subject)
             for period in times.before(subject):
                 for quantity in self._over_time(period, axis):

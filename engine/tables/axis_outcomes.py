@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.language.periods import Period
 from engine.language.places import count_of
 from engine.language.table_claims import TableClaim
-from engine.language.table_cues import AMONG_ALL
+from engine.language.table_cues import AMONG_ALL, AT_THE_TIME
 from engine.language.value import Value
 from engine.tables.amounts import Amounts, Calculator
 from engine.tables.dimensions import Codes, Dimension
@@ -14,6 +15,7 @@ from engine.tables.facts import TableFacts
 from engine.tables.outcomes import SIGNS, Outcome, all_agree
 from engine.tables.phrases import plural
 from engine.tables.queries import Link, Query
+from engine.tables.timing import grain_of
 from engine.tables.units import Match, match, meeting
 
 # "Of any state" or "in the world" needs this share of the states or countries.
@@ -27,6 +29,12 @@ def axis_outcome(
     amounts = calculator.quantity(query.quantity, axis)
     subjects = _subjects(query, axis, calculator)
     members = _members(query, axis, amounts, subjects, claim)
+    if (
+        axis.periods
+        and calculator.facts.is_list
+        and (query.test, query.direction) == ("rank", "down")
+    ):
+        members = np.setdiff1d(members, _cut_short(axis, calculator))
     if len(members) < 2:
         return None
     subjects = subjects[np.isin(subjects, members)]
@@ -36,7 +44,7 @@ def axis_outcome(
         )
     found = Outcome(None, amounts=amounts, members=members, marked=subjects)
     outcome = (_rank if query.test == "rank" else _tally)(query, found, calculator.facts)
-    gap = _lacking_period(query, axis, calculator, found)
+    gap = _lacking_period(query, axis, calculator, found) or _hole(query, axis, outcome)
     if not (gap := gap or _lacking_places(query, axis, calculator.facts, claim, len(members))):
         return outcome
     is_beaten = query.test == "rank" and outcome.number > query.rank.number
@@ -44,6 +52,15 @@ def axis_outcome(
     return (
         outcome if is_broken and not amounts.is_partial else replace(outcome, agrees=None, gap=gap)
     )
+
+
+def _cut_short(axis: Dimension, calculator: Calculator) -> list[int]:
+    """A list may start or stop within a year, which then has few rows for that reason alone."""
+    ends = {
+        end: Link(axis, frozenset(), "", period=axis.periods[end])
+        for end in (0, len(axis.periods) - 1)
+    }
+    return [end for end, link in ends.items() if not calculator.covers(link)]
 
 
 def _subjects(query: Query, axis: Dimension, calculator: Calculator) -> Codes:
@@ -66,7 +83,11 @@ def _members(
             is_within = np.zeros(len(is_member), bool)
             is_within[list(axis.within(link.period))] = True
             is_member &= is_within
-    if (kind := axis.place_kind) and claim.speaks_of(kind):
+    is_a_record = query.test == "rank" and axis.periods and not query.quantity.of.of_kind("time")
+    if is_a_record and len(subjects) and AT_THE_TIME.search(claim.text):
+        is_member[subjects.max() + 1 :] = False
+    kind = axis.place_kind
+    if kind and (claim.speaks_of(kind) or (kind == "state" and AMONG_ALL[kind].search(claim.text))):
         others = [code for code, place in axis.places.items() if place.kind != kind]
         is_member[[code for code in others if code not in subjects]] = False
     return np.flatnonzero(is_member)
@@ -83,6 +104,19 @@ def _lacking_period(
         if not calculator.covers(link) or len(found.members) < expected:
             return link
     return None
+
+
+def _hole(query: Query, axis: Dimension, outcome: Outcome) -> Link | None:
+    """Periods that are missing from the midst of a trend or a run."""
+    if not axis.periods or query.test in ("rank", "count") or grain_of(axis.periods) == "day":
+        return None
+    periods = [axis.periods[code] for code in outcome.members]
+    steps = np.diff([period.first for period in periods])
+    holes = np.flatnonzero(steps > 1.5 * np.median(steps)) if len(steps) else []
+    if not len(holes) or (query.test == "streak" and holes[-1] < len(steps) - outcome.number):
+        return None
+    missing = Period(periods[holes[-1]].last + 1, periods[holes[-1] + 1].first - 1)
+    return Link(axis, frozenset(), str(missing), period=missing)
 
 
 def _lacking_places(

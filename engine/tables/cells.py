@@ -99,3 +99,9 @@ def _outermost(cells: Cells, facts: TableFacts) -> Cells:
     least = np.full(len(facts.named_by.labels) + 1, depths.max())
     np.minimum.at(least, labels, depths)
     return cells.where(depths == least[labels])
+
+
+def has_pending(facts: TableFacts, wanted: Wanted) -> bool:
+    """Whether a wanted cell says that its figure is still to come."""
+    rows = facts.rows_with(tuple(pair for pair in wanted.items() if pair[0].on_rows))
+    return bool(facts.matrix.pending[rows[:, None], _columns(facts, wanted)].any())

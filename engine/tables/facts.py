@@ -4,12 +4,13 @@ import re
 from functools import cached_property, lru_cache
 
 import numpy as np
+import polars as pl
 
 from engine.domain.frames import TableFrame
 from engine.language.periods import Period, find_periods
-from engine.language.table_labels import MONEY
+from engine.language.table_labels import MONEY, stated_scale
 from engine.tables.dimensions import Codes, Dimension
-from engine.tables.labels import mark_groups_of_places
+from engine.tables.labels import keep_bare_totals, mark_groups_of_places
 from engine.tables.layout import SMALL_TABLE, find_layout, row_dimensions
 from engine.tables.matrix import FigureMatrix
 from engine.tables.measures import Measures
@@ -39,6 +40,8 @@ class TableFacts:
         self.measures = Measures(self.layout.headers, self.matrix)
         for dimension in self.dimensions:
             mark_groups_of_places(dimension, self.matrix.values[:, :-1])
+            if self.grain == "day" and self.is_list:
+                keep_bare_totals(dimension)
         self.rows_with = lru_cache(64)(self._rows_with)
 
     @cached_property
@@ -117,6 +120,13 @@ class TableFacts:
         is_unbroken = periods > 0.9 * self.span.days / DAYS_IN[self.grain]
         if is_unbroken and self.size <= periods + 1:
             return False
+        pairs = np.unique(self.named_by.codes * (periods + 1) + self.time.codes)
+        runs_on = len(pairs) == self.size and (np.diff(pairs) == 1).mean() > 0.5
+        if self.named_by.place_kind and runs_on:
+            return False
+        keys = [found.codes for found in (self.time, *self.dimensions) if found.kind != "number"]
+        if self.grain == "day" and pl.DataFrame(keys).n_unique() < 0.9 * self.size:
+            return True
         return self.size < DENSE * periods * len(self.named_by.labels)
 
     @property
@@ -147,7 +157,9 @@ def facts_of(frame: TableFrame) -> list[TableFacts]:
 
 def _context(frame: TableFrame, constants: list[Dimension]) -> list[str]:
     caption, name = frame.outline.caption, frame.outline.name
-    lead = "" if caption else re.split(r"(?<=[a-z)]\.) (?=[A-Z])", frame.lead)[-1][-LONGEST_LEAD:]
+    sentences = re.split(r"(?<=[a-z)]\.) (?=[A-Z])", frame.lead)
+    scaled = [sentence for sentence in sentences if stated_scale(sentence)]
+    lead = (scaled or ([""] if caption else sentences))[-1][-LONGEST_LEAD:]
     shared = (f"{found.name}: {found.labels[0]}".lstrip(": ") for found in constants[:CONSTANTS])
     texts = frame.source.title, *frame.headings[-1:], lead, caption, name, *shared
     return [*dict.fromkeys(" ".join(text.split()) for text in texts if text)]

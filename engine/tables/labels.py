@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from engine.language.places import Place, places_coded, places_named
-from engine.language.table_labels import NATIONAL, YES, YES_OR_NO
+from engine.language.table_labels import NAMES, NATIONAL, YES, YES_OR_NO
 from engine.language.table_words import BARE_TOTAL, WORDED_TOTAL, without_marks
 from engine.tables.dimensions import SUBTOTAL, WHOLE, Dimension, coded
 
@@ -70,6 +70,14 @@ def mark_groups_of_places(dimension: Dimension, values: NDArray[np.float64]) -> 
             dimension.totals.setdefault(code, SUBTOTAL)
 
 
+def keep_bare_totals(dimension: Dimension) -> None:
+    """In a list of events, "Nationwide" and "Total Security Ltd" are labels like any other."""
+    totals = dimension.totals.items()
+    dimension.totals = {
+        n: level for n, level in totals if BARE_TOTAL.fullmatch(dimension.labels[n])
+    }
+
+
 def _places(labels: Sequence[str]) -> dict[int, Place]:
     """Where a name fits two places, it is of the kind that most of the others are."""
     by_code = [places_coded(label) for label in labels]
@@ -100,7 +108,9 @@ def _totals(dimension: Dimension) -> dict[int, int]:
             totals[code] = SUBTOTAL
         elif len(dimension.labels) > MOST_WITH_TOTALS and code not in totals:
             continue
-        elif BARE_TOTAL.fullmatch(label) or NATIONAL.fullmatch(label):
+        elif BARE_TOTAL.fullmatch(label) or (
+            NATIONAL.fullmatch(label) and not NAMES.search(dimension.name)
+        ):
             totals[code] = SUBTOTAL if label.lower().startswith("sub") else WHOLE
         elif (worded := WORDED_TOTAL.fullmatch(label)) and len(dimension.labels) > 2:
             is_short = worded["rest"] is not None and len(label.split()) <= 3

@@ -11,7 +11,7 @@ from engine.language.table_words import ASIDE, without_marks
 from engine.tables.dimensions import Dimension, coded
 from engine.tables.labels import label_dimension, without_codes
 from engine.tables.month_columns import parts_of_a_year, time_of_cells
-from engine.tables.timing import are_year_and_month, row_time, split_header, time_dimension
+from engine.tables.timing import are_year_and_month, row_time, split_header, time_dimension, widened
 
 SECTION_DEPTH, SMALL_TABLE = 3, 200
 
@@ -42,6 +42,12 @@ def find_layout(frame: TableFrame, dated_by: int | None) -> Layout:
     are_months = are_year_and_month([level for path in paths for level in path])
     split = [split_header(paths[n], are_months=are_months) for n in columns]
     periods = [period for period, _ in split]
+    lengths = [period.days for period in periods if period]
+    if 2 * sum(days > 300 for days in lengths) > len(lengths):
+        # A census day among yearly estimates is of its year.
+        periods = [
+            widened(found, "year") if found and found.days == 1 else found for found in periods
+        ]
     if len(set(periods) - {None}) > bool(time):
         across = time_dimension("", periods, np.arange(len(periods) + 1), on_columns=True)
         return replace(layout, headers=[(*rest,) for _, rest in split], time=across, dated=())

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from engine.domain.tables import SCALE_FACTORS, is_currency
 from engine.language.measures import caption_measure, header_measure
-from engine.language.table_labels import SHARE_HEADER, stated_scale
+from engine.language.table_labels import PENDING, SHARE_HEADER, stated_scale
 from engine.tables.dimensions import Dimension, coded
 from engine.tables.layout import SMALL_TABLE, Layout
 
@@ -22,7 +22,7 @@ class FigureMatrix:
 
     `scaled` marks the cells whose scale, such as thousands, is known. A unit or scale that only
     the `titles` give goes to the cells that have none. `labels` name the rows, and `sizes` say how
-    large each column's figures are.
+    large each column's figures are. `pending` marks the cells that say "TBD" or the like.
     """
 
     def __init__(
@@ -32,6 +32,9 @@ class FigureMatrix:
         self.values = np.column_stack([*amounts, np.ones(len(rows))])
         self.units = np.full(self.values.shape, "", object)
         self.scaled = np.zeros(self.values.shape, bool)
+        self.pending = np.zeros(self.values.shape, bool)
+        for place, n in enumerate(layout.columns):
+            self.pending[:, place] = rows[f"text_{n}"].str.contains(PENDING).fill_null(False)
         names = [layout.names[n] for n in layout.columns]
         printed = _sizes(self.values)
         wider, is_sole = caption_measure(titles), len(set(layout.headers)) == 1
@@ -45,9 +48,12 @@ class FigureMatrix:
             self.scaled[:, place] = (rows[f"scale_{n}"] != "").to_numpy()
         scale = next(filter(None, (wider.scale, *map(stated_scale, reversed(titles)))), "")
         if scale and not self.scaled.any():
-            self.scaled = (self.units != "%") & ~_are_rates([*names, ""])
+            # A scale of money is not for a count of deaths or of staff.
+            has_money = any(map(is_currency, {wider.unit, *self.units[:SMALL_TABLE].flat}))
+            kinds = ("each", "ratio", "count") if has_money else ("each", "ratio")
+            self.scaled = (self.units != "%") & ~_are_of(kinds, [*names, ""])
             if labels and len(labels.labels) <= SMALL_TABLE:
-                self.scaled &= ~_are_rates([*labels.labels, ""])[labels.codes, None]
+                self.scaled &= ~_are_of(kinds, [*labels.labels, ""])[labels.codes, None]
             self.scaled[:, -1] = False
             self.values[self.scaled] *= SCALE_FACTORS[scale]
         self.sizes = _sizes(self.values)
@@ -71,6 +77,6 @@ def _sizes(values: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(np.nanquantile(abs(values), NEARLY_LARGEST, 0))
 
 
-def _are_rates(names: Sequence[str]) -> NDArray[np.bool_]:
+def _are_of(kinds: Sequence[str], names: Sequence[str]) -> NDArray[np.bool_]:
     """Those, such as "Earnings per share", that a table's scale is not for."""
-    return np.array([header_measure(name).kind in ("each", "ratio") for name in names])
+    return np.array([header_measure(name).kind in kinds for name in names])

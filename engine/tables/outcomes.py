@@ -69,21 +69,22 @@ def figure_outcome(query: Query, calculator: Calculator) -> Outcome | None:
     if figure:
         is_a_size = query.direction or (quantity.against and figure.number >= 0)
         matches["figure"] = match(figure, abs(value) if is_a_size else value, amounts, facts)
-    goes = _goes(query, value, [float(level.values[0]) for level in levels])
+    is_money = facts.has_money and levels[0].unit != "%"
+    goes = _goes(query, value, [float(level.values[0]) for level in levels], is_money=is_money)
     agrees = all_agree([goes, *(found.agrees for found in matches.values())])
     if amounts.is_partial and not _is_settled_by_a_part(query, value, agrees):
         return Outcome(None, value, amounts, matches=matches, gap=query.periods[-1])
     return Outcome(agrees, value, amounts, matches=matches)
 
 
-def _goes(query: Query, value: float, levels: list[float]) -> bool | None:
+def _goes(query: Query, value: float, levels: list[float], *, is_money: bool) -> bool | None:
     """Whether the quantity goes in the query's direction, if that has one."""
     if query.direction == "same":
         apart = abs(levels[0] - levels[-1]) / (max(map(abs, levels)) or 1)
         return True if apart <= SAME else False if apart > DIFFERENT else None
     if not (sign := SIGNS.get(query.direction)):
         return True
-    if len(levels) < 2 or max(levels) >= 0:
+    if len(levels) < 2 or max(levels) >= 0 or not is_money:
         return sign * value > 0
     # A cost in brackets that has grown has also fallen, and a claim may put it either way.
     is_by_size = sign * (levels[1] - levels[0]) > 0

@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
 
@@ -19,6 +19,7 @@ from engine.tables.amounts import Calculator
 from engine.tables.axis_candidates import AxisCandidates
 from engine.tables.axis_outcomes import axis_outcome
 from engine.tables.candidates import Candidates
+from engine.tables.cells import has_pending, wanted_by
 from engine.tables.claim_words import ClaimWords
 from engine.tables.facts import TableFacts
 from engine.tables.links import Linker
@@ -90,7 +91,13 @@ class TableSearch:
             ):
                 is_whole = needed <= {figure.start for figure in query.figures.values()}
                 if is_whole and (outcome := self._run(query)) and outcome.is_comparable:
+                    if query.periods and self._awaits_a_figure(query):
+                        outcome = replace(outcome, agrees=None, gap=query.periods[-1])
                     yield Result(self, scope, query, outcome)
+
+    def _awaits_a_figure(self, query: Query) -> bool:
+        sides = query.quantity.sides if self.facts.matrix.pending.any() else []
+        return any(has_pending(self.facts, wanted_by(side.links)) for side in sides)
 
     def _run(self, query: Query) -> Outcome | None:
         calculator = self.calculator

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from engine.language.periods import Period, PeriodMention
 from engine.language.table_claims import TableClaim
-from engine.language.table_cues import OPEN_ENDED, PERIOD_END
+from engine.language.table_cues import PERIOD_END, side_of
 from engine.tables.dimensions import Dimension
 from engine.tables.facts import TableFacts
 from engine.tables.queries import Link, Origin
@@ -25,7 +25,7 @@ class Times:
         self._made: dict[object, Link] = {}
         mentions = [found for mention in claim.periods for found in self._split(mention)]
         self.named = [self._readings(mention) for mention in mentions[:MOST_PERIODS]]
-        self.sides = [OPEN_ENDED.get(claim.word_before(found.start), "") for found in mentions]
+        self.sides = [side_of(claim.text[: found.start]) for found in mentions]
 
     @cached_property
     def latest(self) -> Link:

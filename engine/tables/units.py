@@ -55,7 +55,7 @@ def match(figure: Value, value: float, amounts: Amounts, facts: TableFacts | Non
         figure.kind in ("share", "points")
         and not amounts.unit
         and facts
-        and facts.matrix.has_fractions
+        and (facts.matrix.has_fractions or (amounts.may_be_fraction and figure.number > 1))
     ):
         factor = 100.0
     written = SCALE_WORD.search(figure.text)
@@ -70,6 +70,9 @@ def match(figure: Value, value: float, amounts: Amounts, facts: TableFacts | Non
         bare = (value * factor / size for size in (1e3, 1e6, 1e9))
         is_as_printed = any(math.isclose(size, figure.number, rel_tol=1e-6) for size in bare)
         agrees = None if is_as_printed else False
+    if agrees is False and written and not (amounts.is_scaled or assumed or figure.is_bound):
+        # The same digits in a table that gives no scale may well be in thousands.
+        agrees = None if any(figure.admits(value * factor * size) for size in (1e3, 1e6)) else False
     tiny = 1e-3 * abs(figure.number) + 1e-9
     distance = abs(math.log((abs(value * factor) + tiny) / (abs(figure.number) + tiny)))
     return Match(agrees, True, factor, distance, fit, assumed)

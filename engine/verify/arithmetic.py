@@ -79,6 +79,7 @@ def _passages(evidence: RetrievedEvidence, part: int, texts: Sequence[Reading]) 
         passage
         for passage in dict.fromkeys(ranked.passage for ranked in kept)
         if passage in counted
+        and not passage.location.range
         and not any(table.holds(passage) for table in evidence.tables)
         and may_settle(passage, evidence.statements[0])
     ]

@@ -72,7 +72,7 @@ def check(checker):
         ("Quarle had 820 injured cyclists in 2024.", UNKNOWN),
         ("Quarle had 820 injured pedestrians in 2022.", UNKNOWN),
         (
-            "Cyclist injuries in Quarle doubled between 2019 and 2022 because of a new ring road.",
+            "Cyclist injuries in Quarle doubled between 2019 and 2022 because of a new road.",
             UNKNOWN,
         ),
         ("About 67 million people lived in France in 2020.", UNKNOWN),

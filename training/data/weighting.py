@@ -15,6 +15,8 @@ GENERATED = {
     "invented", "untitled", "swapped", "altered", "partial", "removed (library)", "other photo",
     "idle photo", "older copy", "strewn",
 }  # fmt: skip
+# Real documents are what a desk has. tabfact's claims are lemmatised, and unlike any reporter's.
+EMPHASIS = {"newsroom-train": 3.0, "tabfact": 0.4}
 Labelled = Sequence[tuple[Example, Graph]]
 
 
@@ -26,4 +28,5 @@ def source_weights(labelled: Labelled, generated: float, evening: float = 0.6) -
     sizes = Counter(example.source for example, _ in labelled)
     weights = torch.tensor([sizes[example.source] ** -evening for example, _ in labelled])
     weights[[example.source in GENERATED for example, _ in labelled]] *= generated
+    weights *= torch.tensor([EMPHASIS.get(example.source, 1.0) for example, _ in labelled])
     return (weights / weights.mean()).to(device())

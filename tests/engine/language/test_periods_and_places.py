@@ -23,6 +23,7 @@ from engine.language.table_claims import read_claim
         ("31/12/2009", ["31 December 2009"]),
         ("the 1990s", ["1990 to 1999"]),
         ("from April to May 2020", ["April 2020", "May 2020"]),
+        ("from November to February 2021", ["November 2020", "February 2021"]),
         ("Constant 2022-23 dollars", []),
         ("It may cost $2020.", []),
     ],

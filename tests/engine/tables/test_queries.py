@@ -169,6 +169,98 @@ def test_what_is_missing_is_named(search, claim, named):
     assert named in find_gap(search(claim, VISITS, "Visits by country")).text
 
 
+def series(name, first, values):
+    rows = (f"{year},{value}" for year, value in enumerate(values, first) if value is not None)
+    return "\n".join([f"Year,{name}", *rows])
+
+
+STORMS = """Storm damage (cost values are in millions of dollars)
+Name,Begin Date,Cost,Deaths
+Storm Arne,20170825,1600.0,89
+Storm Bo,20210210,272.0,262
+Storm Cai,20240112,59.0,3
+Storm Dag,20240924,TBD,219
+Storm Eli,20241212,20.0,3
+"""
+RECALLS = """Firm,Distribution,Date
+Alder,Nationwide,2022-01-04
+Birch,Regional,2022-05-04
+Cedar,Nationwide,2022-09-09
+Dune,Local,2022-12-24
+"""
+RATES = "Country,Rate (%)\nHungary,30\nFrance,20\nSpain,23\nKuwait,40\nJapan,5\n"
+
+
+@pytest.mark.parametrize(
+    ("claim", "ending", "text", "agrees"),
+    [
+        (
+            "Sales are the highest since 2010.",
+            "2013 had the highest Sales of any year since 2010.",
+            series("Sales", 2010, [90, 80, 70, 60]),
+            False,
+        ),
+        (
+            "Sales hit a record high in 2011.",
+            "highest Sales of any year on record.",
+            series("Sales", 2010, [10, 80, 70, 90]),
+            True,
+        ),
+        (
+            "Sales fell in 2013 for the first time since 2010.",
+            "fell in 2013 for the first time since 2010.",
+            series("Sales", 2010, [90, 80, 85, 60]),
+            False,
+        ),
+        (
+            "Sales rose every year.",
+            "rose in every year on record.",
+            series("Sales", 2010, [10, 11, 12, None, None, 15, 16]),
+            None,
+        ),
+        (
+            "Growth rose by 3 points from 2010 to 2011.",
+            "rose by 3 points from 2010 to 2011.",
+            series("Growth (%)", 2010, [-2, -5, 4]),
+            False,
+        ),
+        (
+            "Storm Arne caused more than 1,000 deaths.",
+            "Deaths for Storm Arne was more than 1,000.",
+            STORMS,
+            False,
+        ),
+        (
+            "Storms cost more than $100 million in 2024.",
+            "total Cost in 2024 was more than $100 million.",
+            STORMS,
+            None,
+        ),
+        (
+            "There were four recalls in 2022.",
+            "number of these entries in 2022 was four.",
+            RECALLS,
+            True,
+        ),
+        (
+            "Three firms closed prior to 2020.",
+            "with Closed from 9 January 2018 to 31 December 2019 was Three.",
+            FINES,
+            True,
+        ),
+        ("Hungary has the highest rate in Europe.", "of the countries of Europe.", RATES, True),
+        (
+            "Labour won the most votes.",
+            "highest Votes of any party.",
+            "Party,Votes\nNational,90\nLabour,70\nGreen,30",
+            False,
+        ),
+    ],
+)
+def test_records_gaps_and_labels_that_only_look_like_totals(result, claim, ending, text, agrees):
+    assert result(claim, ending, text).outcome.agrees is agrees
+
+
 TOWNS = ["Quarle", "Brindle", "Oxmoor", "Tarn", "Velm"]
 
 
@@ -193,9 +285,10 @@ CELLS = st.sampled_from(
      "Total", "France", "Texas", "TX", "World", "Yes", "Quarle", "1e300", "{0}", "(", "9999-12-31"]
 )  # fmt: skip
 WORDS = st.sampled_from(
-    ["France", "Texas", "Quarle", "total", "rose", "fell", "by", "from", "to", "12", "7%", "£4", "0",
-     "in 2019", "2020", "since 1500", "May", "every year", "most", "the highest", "second", "half",
-     "than", "the next two", "doubled", "average", "first", "in a row", "never", "99 years earlier"]
+    ["France", "Texas", "Quarle", "total", "rose", "fell", "by", "from", "to", "12", "7%", "£4",
+     "0", "in 2019", "2020", "since 1500", "May", "every year", "most", "the highest", "second",
+     "half", "than", "the next two", "doubled", "average", "first", "in a row", "never",
+     "99 years earlier"]
 )  # fmt: skip
 
 
