@@ -175,9 +175,10 @@ def read_claim(text: str, latest_year: int | None) -> TableClaim:
     found = map(_rank, RANK.finditer(text))
     ranks = tuple(rank for rank in found if not overlaps(rank, [*periods, *shares]))
     lapses = tuple(map(_lapse, LAPSE.finditer(text)))
-    # "Top five" and "ten years earlier" have no figure to test.
+    # "Top five", "the next two" and "ten years earlier" have no figure to test.
     ago = [lapse for lapse in lapses if LOOKS_BACK.match(text, lapse.end)]
-    figures = [figure for figure in figures if not overlaps(figure, [*ranks, *ago])]
+    following = [Rank(start=found.start(), end=found.end()) for found in NEXT.finditer(text)]
+    figures = [figure for figure in figures if not overlaps(figure, [*ranks, *following, *ago])]
     words = [_word(match, text) for match in WORD.finditer(text)]
     # The "more" of "more than 500" says nothing of the arithmetic.
     words = [word._replace(cues=frozenset()) if overlaps(word, figures) else word for word in words]

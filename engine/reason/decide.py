@@ -7,10 +7,10 @@ from engine.domain.readings import DECIDES, Backing, Case, Decision, Opinion, Ru
 from engine.domain.vectors import Matrix
 from engine.domain.verdicts import SIDES, STANCES, VERDICTS, Stance, Verdict
 from engine.language.splits import MAX_PARTS
-from engine.reason.graph import IS_ARITHMETIC, IS_JOINT, IS_REPLACED, Graph
+from engine.reason.graph import IS_ARITHMETIC, IS_JOINT, IS_PHOTO, IS_REPLACED, Graph
 
 SUPPORTED, REFUTED, UNKNOWN, CONFLICTING = VERDICTS
-# The least chance at which a quote can back a verdict, or a part go along with its claim.
+# The least chance at which a quote can go along with a verdict, or a part with its claim.
 BACKS = 0.2
 # Two documents that are both this plain, one each way, conflict whatever the reasoner says.
 # Checked on newsroom-train and the tuning fold, where 0.6 to 0.85 score alike.
@@ -55,11 +55,16 @@ def _as_likeliest(verdict: Verdict, chances: dict[Verdict, float]) -> dict[Verdi
 
 
 def _possible_stances(graph: Graph, opinion: Opinion) -> Matrix:
-    """The reasoner's stances, except that a working takes no side that its sum does not."""
+    """The reasoner's stances, less those that a reading cannot bear out.
+
+    A working takes no side that its sum does not, and a photo of something else refutes nothing.
+    """
     own, stances = graph.reading_x[:, :3].cpu().numpy(), opinion.stances.copy()
     is_working = graph.reading_context[:, IS_ARITHMETIC].cpu().numpy() > 0
-    for side in (0, 1):
-        ruled_out = is_working & (own[:, side] <= own[:, 1 - side])
+    is_photo = graph.evidence_x[graph.reading_evidence, IS_PHOTO].cpu().numpy() > 0
+    cannot_support = is_working & (own[:, 0] <= own[:, 1])
+    cannot_refute = (is_working & (own[:, 1] <= own[:, 0])) | (is_photo & (own[:, 1] < DECIDES))
+    for side, ruled_out in enumerate((cannot_support, cannot_refute)):
         stances[ruled_out, 2] += stances[ruled_out, side]
         stances[ruled_out, side] = 0
     return stances
@@ -99,7 +104,9 @@ class _Rule:
             for part in self.parts[1:]
         ):
             return "part unsupported"
-        return None if any(self._backing(part, verdict) for part in self.parts) else "no quote"
+        quotes = [one for part in self.parts for one in self._backing(part, verdict).values()]
+        least = BACKS if verdict is CONFLICTING else DECIDES
+        return None if any(quote.chance >= least for quote in quotes) else "no quote"
 
     def rulings(self, verdict: Verdict) -> list[Ruling]:
         """The parts, and the whole claim too where the parts alone do not explain its verdict."""

@@ -121,7 +121,8 @@ NO_UNIT = _pattern(
 
 ASKS_A_SUM = _pattern(
     r"\b(?:total\w*|in all|combined|together|altogether|between them|all told|overall"
-    r"|(?:add|adds|added) up|(?:come|comes|came|amount\w*) to)\b"
+    r"|(?:add|adds|added) up|(?:come|comes|came|amount\w*) to"
+    r"|^the (?:two|three|four)(?!.*\b(?:each|both|apiece|respectively)\b))\b"
 )
 ASKS_WHO_VOTED = _pattern(r"\b(?:vot(?:ed|es|ing)|ballots|took part)\b")
 ASKS_THE_REST = _pattern(

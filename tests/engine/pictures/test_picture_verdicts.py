@@ -35,8 +35,11 @@ def test_text_is_read_in_order_whichever_way_it_is_turned(models, angle):
 def test_a_photo_bears_out_a_scene_and_never_who_where_or_when(judge):
     shown = {"pictures": (saved(photo()),)}
     assert judge("A person is wearing a uniform.", **shown).verdict == "supported"
-    assert judge("Two dogs are swimming in a lake.", **shown).verdict != "supported"
+    assert judge("A woman is asleep in bed.", **shown).verdict == "refuted"
     for claim in (
+        "Two dogs are swimming in a lake.",
+        "A red bus is crossing a bridge.",
+        "A cat is asleep on a sofa.",
         "Grace Hopper is wearing a uniform.",
         "Hopper is wearing a uniform.",
         "a person is wearing a uniform in paris",

@@ -79,6 +79,7 @@ def test_any_opinion_gives_a_verdict_that_its_trail_bears_out(seed):
         assert verdicts == {"supported"}
     if decision.verdict in ("supported", "refuted"):
         assert decision.probabilities[decision.verdict] == opinion.claim.max() >= 0.5
+        assert opinion.stances[:, int(decision.verdict == "refuted")].max() >= 0.5
 
 
 @settings(max_examples=15)
