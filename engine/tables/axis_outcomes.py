@@ -112,7 +112,7 @@ def _hole(query: Query, axis: Dimension, outcome: Outcome) -> Link | None:
         return None
     periods = [axis.periods[code] for code in outcome.members]
     steps = np.diff([period.first for period in periods])
-    holes = np.flatnonzero(steps > 1.5 * np.median(steps)) if len(steps) else []
+    holes = np.flatnonzero(steps > 1.5 * np.median(steps)) if len(steps) else steps
     if not len(holes) or (query.test == "streak" and holes[-1] < len(steps) - outcome.number):
         return None
     missing = Period(periods[holes[-1]].last + 1, periods[holes[-1] + 1].first - 1)
