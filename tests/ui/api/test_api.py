@@ -38,11 +38,9 @@ def test_a_check_is_made_flagged_and_found_under_its_makers_names(client):
     sheet = {"file": ("../fines.csv", "Town,Year,Fines\nQuarle,2021,90\nOstby,2021,12")}
     assert reporter.post("/api/files", files=sheet).json()["new"] == 1
     made = reporter.post("/api/checks", json={"claim": "Quarle issued 12 fines in 2021."}).json()
-    assert (made["verdict"], made["made_by"], made["evidence"][0]["place"]) == (
-        "refuted",
-        "reporter",
-        "row 2",
-    )
+    assert (made["verdict"], made["made_by"]) == ("refuted", "reporter")
+    working, *quotes = made["evidence"]
+    assert [quote["place"] for quote in quotes if quote["id"] in working["inputs"]] == ["row 2"]
     editor.put(f"/api/checks/{made['check_id']}/flag", json={"verdict": "conflicting"})
     (found,) = reporter.get("/api/checks", params={"flag": "corrected"}).json()["results"]
     assert (found["verdict"], found["flag"]["made_by"]) == ("refuted", "editor")
