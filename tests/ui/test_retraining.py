@@ -60,7 +60,10 @@ def test_a_stored_graph_gets_the_verdict_and_veto_of_its_check(checker):
     said = "The mayor said that the dock would close in May."
     cases = {
         None: ("The dock has nine cranes.", "The dock has nine cranes."),
-        "question": ("How did the dock get nine cranes?", "The dock got nine cranes from Ostby."),
+        "question": (
+            "How did the dock get nine cranes?",
+            "The dock got nine cranes from the council.",
+        ),
         "quotation": ('The mayor said "the dock will be shut down in May".', said),
     }
     for veto, (claim, text) in cases.items():
