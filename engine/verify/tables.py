@@ -8,6 +8,7 @@ import numpy as np
 from engine.domain.evidence import RetrievedEvidence
 from engine.domain.protocols import Embedder, Encoder
 from engine.domain.readings import DECIDES, Context, Reading
+from engine.language.words import coverage
 from engine.models.table_reader import TableReader
 
 
@@ -37,7 +38,10 @@ class TableVerifier:
         if not (answer := find_answer(evidence.statements[part], evidence.tables, *models)):
             return []
         sides, is_gap = [answer.supports, answer.refutes], answer.working.is_gap
-        rows = filter(answer.frame.holds, evidence.passages) if answer.is_meant else ()
+        rows = [*filter(answer.frame.holds, evidence.passages)] if answer.is_meant else []
+        if max(sides) < DECIDES:
+            # A cell may hold the very words of the claim, which no sum would find.
+            rows = [row for row in rows if coverage(evidence.statements[part], row.text) < 1]
         reading = Reading(
             kind="computed",
             part=part,

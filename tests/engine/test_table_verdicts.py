@@ -91,6 +91,13 @@ def test_a_working_is_computed_evidence_with_quoted_cells_and_a_chart(check):
     assert [quotes[name].location.range for name in working.inputs] == ["D3", "D2", "D4"]
 
 
+def test_a_cell_that_holds_the_claim_in_words_is_read(checker):
+    said = "Quarle issued 90 parking fines in May."
+    rows = [f"Ward {n},Library,{n} loans were made in the year" for n in range(300)]
+    sheet = table("Wards", "\n".join(["Place,Service,Record", *rows, f"Quarle,Parking,{said}"]))
+    assert checker.check(Claim(said, (sheet,))).result.verdict == YES
+
+
 def test_the_missing_year_is_named(check):
     notes = check("Quarle had 820 injured cyclists in 2024.").notes
     assert any("has no figures for 2024. It runs over 2019 to 2022" in note for note in notes)
