@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import sys
+import threading
 import warnings
 from contextlib import ExitStack
 from functools import cache
@@ -22,10 +23,11 @@ from storage.library.documents import DocumentStore
 from storage.library.search import StoredLibrary
 from storage.model_versions import ModelVersions
 from storage.secret import Secret
+from storage.sheet_runs import SheetRuns
+from storage.stories.store import StoryStore
 from ui.cli.main import commands
 from ui.cli.program import Program
 from ui.cli.terminal import ProgressLine
-from ui.services.articles import ArticleService
 from ui.services.batches import BatchService
 from ui.services.bundle import Services
 from ui.services.checks import CheckService
@@ -34,7 +36,12 @@ from ui.services.library import LibraryService
 from ui.services.log import logged, start_log
 from ui.services.retraining import RetrainingService
 from ui.services.reviews import ReviewService
+from ui.services.sheet_runs import SheetRunService
 from ui.services.sources import SourceService
+from ui.services.stories import StoryService
+from ui.services.story_claims import StoryClaimService
+from ui.services.story_work import ClaimWork, SourceWork
+from ui.services.worker import Worker
 
 
 def build_services(settings: Settings, models: Models) -> Services:
@@ -49,12 +56,19 @@ def build_services(settings: Settings, models: Models) -> Services:
     sources = SourceService(database, settings.allowed_hosts)
     checks = CheckService(models, versions, searched, vectors, sources, history, past)
     library = LibraryService(searched, vectors, models.analyzer, sources)
+    stories, news = StoryStore(database), threading.Event()
+    source_work, claim_work = SourceWork(library), ClaimWork(checks)
+    sheet_runs = SheetRunService(SheetRuns(database), checks, news.set)
     return Services(
         checks=checks,
-        articles=ArticleService(checks),
+        stories=StoryService(stories, checks, news.set, library.forget),
+        story_claims=StoryClaimService(stories, news.set),
+        sheet_runs=sheet_runs,
+        worker=Worker([source_work, claim_work, sheet_runs], news),
+        story_worker=Worker([source_work, claim_work], news),
         batches=BatchService(checks),
-        reviews=ReviewService(history, checks, library.forget),
-        exports=ExportService(history),
+        reviews=ReviewService(history, checks, claim_work, library.forget),
+        exports=ExportService(history, database),
         library=library,
         sources=sources,
         retraining=RetrainingService(history, versions, models),

@@ -120,8 +120,11 @@ def growth(desk: Services) -> Table:
         return partial(check, Claim(lines[0], (Document.plain(" ".join(lines), id="given"),)))
 
     def article(lines: Lines) -> Work:
-        text = " ".join(lines)
-        return lambda: list(desk.articles.check(desk.articles.read(text, "", ""), OWNER))
+        def work() -> None:
+            desk.stories.start(" ".join(lines), OWNER)
+            desk.story_worker.finish()
+
+        return work
 
     def picture(lines: Lines) -> Work:
         image = post().resize([round(side * len(lines) ** 0.5) for side in post().size])

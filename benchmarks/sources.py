@@ -7,7 +7,7 @@ from sklearn.metrics import f1_score
 
 from benchmarks.common import accuracy, batch, factdesk, print_figures, sample, without_evidence
 from benchmarks.servers import mediawiki, scratch_folder
-from engine.decompose.articles import sort_sentences
+from engine.decompose.drafts import is_worth_checking
 from engine.domain.settings import Settings
 from engine.loading import Models
 from training.data.examples import read_rows
@@ -18,8 +18,7 @@ def sentences(data: Path, work: Path, most: int) -> dict[str, object]:
     """F1 of telling the sentences that are worth checking from the rest."""
     rows, settings = read_rows(data / "claimbuster" / "dev.jsonl"), Settings()
     embedder = Models(settings).embedder()
-    articles = (sort_sentences(row["claim"], embedder, settings.weights) for row in rows)
-    picked = [any(sentence.kind == "claim" for sentence in article) for article in articles]
+    picked = is_worth_checking([row["claim"] for row in rows], embedder, settings.weights)
     return {"claimbuster, F1": f1_score([row["checkworthy"] for row in rows], picked)}
 
 

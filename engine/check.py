@@ -15,6 +15,7 @@ from engine.language.annotations import statement_of
 from engine.pictures.analyzer import PictureAnalyzer
 from engine.pictures.examining import examine, has_only_photos
 from engine.retrieve.retriever import Retriever
+from engine.verify.lookalikes import only_against
 from engine.verify.same_claim import is_same_claim
 from engine.verify.verifiers import verify, with_second_reading
 
@@ -48,12 +49,23 @@ class Checker:
         readings = verify(self.verifiers, evidence)
         if further := self.retriever.search_again(evidence, readings, library, online):
             readings = with_second_reading(readings, verify(self.verifiers, further))
+        if library and claim.draft and (alike := claim.draft.lookalikes):
+            apart = self.retriever.retrieve_again(claim, evidence.statements, library, alike)
+            readings += only_against(verify(self.verifiers, apart))
         case = Case(evidence.statements, readings, evidence.topic, claim.date)
         graph, decision = self.reasoner.judge(case, choice, has_pictures=bool(pictures))
         result = write_trail(evidence, written.parts.result(), case, decision, online)
         result = result.model_copy(update={"model_version": self.version})
         previews = [picture.analysis.preview for picture in pictures]
         return Checked(result, case, graph, self.features, previews)
+
+    def documents_read(self, claim: Claim, statements: Sequence[str], library: Library) -> set[str]:
+        """The ids of the documents whose words a check of a draft's sentence would weigh."""
+        alike = claim.draft.lookalikes if claim.draft else ()
+        found = self.retriever.retrieve_again(claim, statements, library)
+        unreliable = (ranked.passage for ranked in found.unreliable)
+        sources = (item.source for item in (*found.passages, *unreliable, *found.tables))
+        return {*alike, *(source.id for source in sources)}
 
     def precedents(self, statement: str, earlier: Mapping[str, str]) -> dict[str, bool]:
         """For the id of each earlier statement, whether that makes the same claim."""

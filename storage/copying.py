@@ -12,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from engine.domain.errors import FactdeskError
 from storage.database import DamageError, Database, SqlDatabase, renew
 from storage.library.keywords import Keywords
-from storage.tables import accounts, checks, documents, files, metadata
+from storage.tables import accounts, checks, documents, files, metadata, sheet_runs, stories
 
 ROWS_A_FETCH, ROWS_AN_INSERT, BYTES_AN_INSERT = 50, 500, 4 << 20
 Row = dict[str, Any]
@@ -23,7 +23,8 @@ def copy_data(source: SqlDatabase, target: Database, *, replace: bool = False) -
     """Gives the target the source's data, in one transaction. Both are in the newest format."""
     keywords = Keywords(target)
     with target.transaction(writes=True) as writing:
-        is_filled = (sa.select(table.select().exists()) for table in (documents, checks, accounts))
+        held = (documents, checks, accounts, stories, sheet_runs)
+        is_filled = (sa.select(table.select().exists()) for table in held)
         if not replace and any(map(writing.scalar, is_filled)):
             raise FactdeskError(f"{target.name} holds data already: give --replace to delete it.")
         copy_tables(source, writing, metadata)

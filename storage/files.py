@@ -7,7 +7,15 @@ from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
 from engine.domain.errors import FactdeskError
 from storage.database import Database
-from storage.tables import check_files, documents, files, replaced
+from storage.tables import (
+    check_files,
+    documents,
+    drafts,
+    files,
+    replaced,
+    sheet_runs,
+    story_uploads,
+)
 
 # Files that hold other files. The text of the first two is a list of those files' names.
 ARCHIVE_SUFFIXES = (".zip", ".mbox")
@@ -25,8 +33,9 @@ def keep(connection: Connection, digest: str, data: bytes, preview: bytes = b"")
 
 
 def release(connection: Connection, digests: Collection[str]) -> None:
-    """Deletes those files that no document, replaced version or trail has any more."""
-    holders = (documents.c.original, replaced.c.original, check_files.c.digest)
+    """Deletes those files that no document, version, trail, story or sheet has any more."""
+    tables = (documents, replaced, drafts, story_uploads, sheet_runs)
+    holders = (check_files.c.digest, *(table.c.original for table in tables))
     unused = [~exists().where(holder == files.c.digest) for holder in holders]
     connection.execute(delete(files).where(files.c.digest.in_(digests), *unused))
 

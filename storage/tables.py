@@ -18,7 +18,8 @@ def _owner(name: str, target: str, *, primary_key: bool = False) -> Column[Any]:
 
 
 # Holds "library", which names this library, "removals", which changes when passages go,
-# "embedder", which names the model that made the vectors, "sources" and "retry_times".
+# "embedder", which names the model that made the vectors, "sources", "retry_times"
+# and "newsroom".
 # "keywords" and "check_words" hold the version of the folding that those were made with.
 # "frames" is set once the tables that were stored without frames have been given them.
 state = Table("state", metadata, Column("name", Text, primary_key=True), *_required(Text, "value"))
@@ -158,4 +159,114 @@ tokens = Table(
     Column("digest", Text, primary_key=True),
     _owner("account", "accounts.name"),
     Column("expires_at", sa.DateTime),
+)
+
+
+def _check(name: str) -> Column[Any]:
+    return Column(name, ForeignKey("checks.number", ondelete="SET NULL"), index=True)
+
+
+def _work_columns(owner: str) -> list[Column[Any]]:
+    """What every piece of background work has. storage.work explains them."""
+    return [
+        Column("number", Integer, primary_key=True),
+        _owner("owner", owner),
+        *_required(Text, "state", index=True),
+        *_required(Text, "asked_by", "problem"),
+        *_required(Integer, "revision"),
+        *_required(sa.DateTime, "asked_at"),
+        Column("taken_until", sa.DateTime),
+    ]
+
+
+# `compared` names the draft and the state of the library in which lookalikes were last sought.
+stories = Table(
+    "stories",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("story_id", Text, nullable=False, unique=True),
+    *_required(Text, "title", "speaker", "made_by", "compared"),
+    Column("date", sa.Date),
+    *_required(sa.Boolean, "only_sources"),
+    *_required(sa.DateTime, "changed_at"),
+)
+
+drafts = Table(
+    "drafts",
+    metadata,
+    _owner("story_number", "stories.number", primary_key=True),
+    Column("version", Integer, primary_key=True, autoincrement=False),
+    *_required(Text, "name", "made_by"),
+    *_required(Text, "original", index=True),
+    *_required(sa.DateTime, "saved_at"),
+    *_required(Text, "text"),
+)
+
+# `version` is that of the draft whose very words the document has, or 0.
+story_documents = Table(
+    "story_documents",
+    metadata,
+    _owner("story_number", "stories.number", primary_key=True),
+    Column("doc_id", Text, primary_key=True, index=True),
+    *_required(Text, "role"),
+    *_required(sa.Boolean, "is_answered"),
+    *_required(Integer, "version"),
+)
+
+story_uploads = Table(
+    "story_uploads",
+    metadata,
+    *_work_columns("stories.number"),
+    *_required(Text, "name", "origin", "url", "encoding", "original"),
+    *_required(Integer, "percent"),
+    sqlite_autoincrement=True,
+)
+
+# A changed sentence is a new row of the same `thread`, and the old one is no longer current.
+# With `changed_documents`, a due claim is checked again only if they bear on it.
+story_claims = Table(
+    "story_claims",
+    metadata,
+    *_work_columns("stories.number"),
+    _check("check_number"),
+    _check("newer_number"),
+    *_required(Integer, "start"),
+    *_required(Text, "thread", "text", "kind", "reading"),
+    *_required(sa.Boolean, "is_current", "is_reopened"),
+    *_required(sa.JSON, "names", "changed_documents"),
+    sqlite_autoincrement=True,
+)
+
+# Every check that was ever made for a story's claim.
+story_checks = Table(
+    "story_checks",
+    metadata,
+    _owner("check_number", "checks.number", primary_key=True),
+    _owner("claim_number", "story_claims.number"),
+)
+
+story_remarks = Table(
+    "story_remarks",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    _owner("claim_number", "story_claims.number"),
+    *_required(sa.JSON, "remark"),
+)
+
+sheet_runs = Table(
+    "sheet_runs",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("run_id", Text, nullable=False, unique=True),
+    *_required(Text, "name", "made_by", "original"),
+    *_required(sa.DateTime, "started_at"),
+)
+
+sheet_rows = Table(
+    "sheet_rows",
+    metadata,
+    *_work_columns("sheet_runs.number"),
+    _check("check_number"),
+    *_required(Integer, "place"),
+    sqlite_autoincrement=True,
 )

@@ -1,4 +1,4 @@
-"""Trains the classifier that tells which sentences of an article are worth checking."""
+"""Trains the classifier that tells a claim that is worded as an opinion from a plain one."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +8,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from engine.decompose.articles import sentence_features
+from engine.decompose.drafts import sentence_features
 from engine.domain.protocols import Embedder
 from training.data.examples import read_rows
 from training.generate.world import World, sentence

@@ -20,7 +20,6 @@ from engine.ingest.files import MAX_FILE_BYTES
 from ui.api.app import build_api
 from ui.pages.panel import SCRIPT, caller, listen, panel
 from ui.pages.startup import Startup
-from ui.pages.tabs.article import article_tab
 from ui.pages.tabs.check import check_tab
 from ui.pages.tabs.history import history_tab
 from ui.pages.tabs.library import library_tab
@@ -46,8 +45,6 @@ def build_page(services: Services, startup: Startup) -> gr.Blocks:
         with gr.Tabs() as tabs:
             with gr.Tab("Check") as tab:
                 check_tab(services, page, tab)
-            with gr.Tab("Article") as tab:
-                article_tab(services, tab)
             with gr.Tab("Sheet"):
                 sheet_tab(services)
             with gr.Tab("Library") as tab:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from engine.domain.documents import Document, Passage, Source
+from engine.domain.drafts import DraftScope
 from engine.domain.errors import FactdeskError
 from engine.domain.pictures import Picture
 from engine.domain.text import Annotation
@@ -20,9 +21,9 @@ class Claim:
 
     One with evidence is judged on that alone, unless `use_library` is set. `left_out` holds the
     texts of passages to pass over, and `only_earlier` passes over all whose date may be after
-    `date`. `article` is the text that it was taken from, and `names` says whom its pronouns stand
-    for there. `unread` names what it came with that was of no use. `originals` are the bytes of its
-    evidence's files, by their digests.
+    `date`. A sentence of a `draft` has `names`, which say what its words stand for there, and a
+    check from before stories has its whole `article`. `unread` names what it came with that was of
+    no use. `originals` are the bytes of its evidence's files, by their digests.
     """
 
     text: str
@@ -34,6 +35,7 @@ class Claim:
     collection: str = ""
     only_earlier: bool = False
     left_out: tuple[str, ...] = ()
+    draft: DraftScope | None = None
     article: str = ""
     names: tuple[Annotation, ...] = ()
     unread: tuple[str, ...] = ()
@@ -74,8 +76,10 @@ class Claim:
         """Whether the passage may stand as evidence. A fact-check repeats what it debunks."""
         period = passage.source.period
         may_be_later = period and self.date and period.last > self.date
+        draft = self.draft or DraftScope()
         return not (
             passage.source.kind == "fact_check"
+            or passage.source.id in (*draft.copies, *draft.lookalikes)
             or passage.text in self.left_out
             or (self.only_earlier and may_be_later)
         )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.domain.documents import EvidenceKind, Passage
+from engine.domain.text import Difference
 
 
 @dataclass(frozen=True)
@@ -31,13 +32,14 @@ class Computed(Passage):
 
     `inputs` are the passages that hold its figures, and `source` is the first one's. `correction`
     is the right figure or fact, where the claim has a wrong one. One that `is_gap` settles nothing:
-    its text names what the table lacks.
+    its text names what the table lacks. A comparison of wording has its `difference`.
     """
 
     inputs: tuple[Passage, ...] = ()
     chart: Chart | None = None
     correction: str = ""
     is_gap: bool = False
+    difference: Difference | None = None
 
     @property
     def kind(self) -> EvidenceKind:

@@ -150,3 +150,18 @@ class Passage:
     def headed_text(self) -> str:
         """The passage after its heading."""
         return f"{self.heading} {self.text}".lstrip()
+
+    @property
+    def with_speaker(self) -> str:
+        """The passage after the name of whoever says it."""
+        return f"{self.said_by}: {self.text}" if self.said_by else self.text
+
+    @property
+    def with_neighbours(self) -> str:
+        """The passage between the text before and after it."""
+        return self.before + self.text + self.after
+
+    @property
+    def with_surroundings(self) -> str:
+        """All that a reader would know there: its speaker, headings and neighbours."""
+        return " ".join([self.said_by, *self.headings, self.heading, self.with_neighbours])

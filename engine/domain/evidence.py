@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from engine.domain.claims import Claim
-from engine.domain.documents import Passage
+from engine.domain.documents import Passage, Source
 from engine.domain.frames import TableFrame
 from engine.domain.pictures import ExaminedPicture
 from engine.domain.result import EarlierCheck, LibraryPicture
@@ -13,12 +13,21 @@ from engine.domain.vectors import Matrix
 
 @dataclass(frozen=True)
 class Query:
-    """One search of the library. `ranks_documents` asks for each candidate's wider view too."""
+    """One search of the library. `ranks_documents` asks for each candidate's wider view too.
+
+    Where `documents` are given, it is a search of those alone.
+    """
 
     vector: Matrix
     text: str
     collection: str = ""
     ranks_documents: bool = False
+    documents: tuple[str, ...] = ()
+
+    def covers(self, source: Source) -> bool:
+        """Whether a document is among those that it searches."""
+        is_listed = not self.documents or source.id in self.documents
+        return is_listed and self.collection in ("", source.collection)
 
 
 @dataclass(frozen=True)
@@ -71,7 +80,8 @@ class RetrievedEvidence:
     `kept` has the passages for each statement, and `together` those to be read as one. `unreliable`
     ones are shown and never counted. `foreign` names the documents whose best passages were not
     all in English. `topic` is the claim's vector, and `fetched` all that online sources gave.
-    `tables` are those that the claim may be about, the likeliest first.
+    `tables` are those that the claim may be about, the likeliest first. `found` are all the
+    passages that the search for the whole claim offered.
     """
 
     claim: Claim
@@ -88,6 +98,7 @@ class RetrievedEvidence:
     earlier_checks: tuple[EarlierCheck, ...] = ()
     related_pictures: tuple[LibraryPicture, ...] = ()
     tables: Sequence[TableFrame] = ()
+    found: Sequence[Passage] = ()
 
     @property
     def passages(self) -> list[Passage]:

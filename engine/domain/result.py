@@ -12,7 +12,7 @@ from engine.domain.date_spans import DatePrecision, DateSpan
 from engine.domain.documents import EvidenceKind, Source, Trust
 from engine.domain.locations import NOWHERE, Box, Location
 from engine.domain.pictures import Origin, Sort
-from engine.domain.text import Annotation
+from engine.domain.text import Annotation, Difference
 from engine.domain.verdicts import Stance, Verdict
 
 PassageMark = Literal["irrelevant", "misread"]
@@ -73,6 +73,7 @@ class Evidence(Frozen):
     input_doc_ids: tuple[str, ...] = ()
     chart: Chart | None = None
     correction: str = ""
+    difference: Difference | None = None
     is_input: bool = False
 
     @field_serializer("location")
@@ -302,6 +303,7 @@ class Result(Frozen):
     speaker: str = ""
     date: dt.date | None = None
     searched_library: bool
+    story_id: str = ""
     made_by: str = ""
     checked_at: dt.datetime = Field(default_factory=now)
     decisions: tuple[ReviewStep, ...] = ()
@@ -328,7 +330,7 @@ class Result(Frozen):
         """This result, saying that a person left these quotes of an earlier check out of it."""
         set_aside = {"counted": False, "picture": "", "boxes": ()}
         # A working's inputs have their ids in the earlier check, and none in this one.
-        set_aside |= {"inputs": (), "chart": None, "correction": ""}
+        set_aside |= {"inputs": (), "chart": None, "correction": "", "difference": None}
         left_out = tuple(
             quote.model_copy(update=set_aside | {"id": f"x{number}"})
             for number, quote in enumerate(quotes, start=1)

@@ -91,6 +91,7 @@ def _worked_out(item: Evidence, working: Computed, inputs: list[Evidence]) -> Ev
             "input_doc_ids": tuple(dict.fromkeys(quote.doc_id for quote in inputs)),
             "chart": _finite(working.chart) if settles and working.chart else None,
             "correction": working.correction if settles and item.stance is Stance.REFUTES else "",
+            "difference": working.difference if settles else None,
             "later": any(quote.later for quote in (item, *inputs)),
             "sample": any(quote.sample for quote in (item, *inputs)),
         }

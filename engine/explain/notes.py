@@ -53,6 +53,8 @@ def write_notes(
         yield f"A passage of “{unused.title}” may bear on this. {reason}"
     if any(quote.trust is Trust.UNRELIABLE for quote in evidence):
         yield "A source marked as unreliable speaks to this. It is shown, and was not counted."
+    if is_open:
+        yield from _lookalike_notes(claim, evidence)
     yield from speech_notes(case, decision)
     # A gap that tells of several documents is said once, under the first.
     for _, same in groupby(write_gaps(case, decision), key=attrgetter("text")):
@@ -77,6 +79,16 @@ def write_notes(
         yield "Some of the evidence was published after the claim was made."
     if any(quote.sample and quote.stance is not Stance.NEUTRAL for quote in evidence):
         yield "This rests on sample documents, which are invented."
+
+
+def _lookalike_notes(claim: Claim, evidence: Sequence[Evidence]) -> Iterator[str]:
+    alike = claim.draft.lookalikes if claim.draft else ()
+    backing = (item for item in evidence if item.doc_id in alike and item.stance is Stance.SUPPORTS)
+    for title in dict.fromkeys(item.title for item in backing):
+        yield (
+            f"“{title}” says the same, but is much like the draft. It counts once you tell the "
+            "story that it is a source, and no copy."
+        )
 
 
 def _advice(

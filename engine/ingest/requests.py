@@ -9,7 +9,7 @@ from typing import Any
 from engine.domain.claims import Claim
 from engine.domain.documents import Document
 from engine.domain.errors import FactdeskError
-from engine.domain.text import Annotation, clean_text
+from engine.domain.text import clean_text
 from engine.ingest.content import NO_OCR, OcrContext
 from engine.ingest.documents import ParsedFile, read_file, require_picture
 from engine.ingest.fields import by_name, text_field
@@ -37,8 +37,6 @@ class CheckRequest:
     library: bool = False
     collection: str = ""
     only_earlier: bool = False
-    article: str = ""
-    names: tuple[Annotation, ...] = ()
     unread: Sequence[str] = ()
     stays_offline: bool = False
 
@@ -63,8 +61,6 @@ def build_claim(request: CheckRequest, ocr_context: OcrContext = NO_OCR) -> Clai
         pictures=(*attached, *map(File.as_picture, request.pictures)),
         collection=collection,
         only_earlier=request.only_earlier,
-        article=request.article,
-        names=request.names,
         unread=(*request.unread, *(problem for file in parsed for problem in file.problems)),
         stays_offline=request.stays_offline,
         originals={digest: data for file in parsed for digest, data in file.originals.items()},

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from engine.domain.claims import Claim
 from engine.domain.documents import Passage
 from engine.domain.raised_marks import without_footnote_marks
-from engine.domain.text import Annotation, rendered
+from engine.domain.text import Annotation, apart, rendered
 from engine.language.casing import in_ordinary_case
 from engine.language.dates import relative_dates
 from engine.language.directions import without_directions
@@ -21,11 +21,7 @@ from engine.language.quotes import QUOTATION, outside_quotations
 def annotate(claim: Claim) -> tuple[Annotation, ...]:
     """What the claim's relative dates, pronouns and surnames stand for, in order."""
     found = [*relative_dates(claim.text, claim.date), *_first_person(claim.text, claim.speaker)]
-    annotations: list[Annotation] = []
-    for annotation in sorted([*claim.names, *outside_quotations(claim.text, found)]):
-        if not annotations or annotations[-1].end <= annotation.start:
-            annotations.append(annotation)
-    return tuple(annotations)
+    return apart([*claim.names, *outside_quotations(claim.text, found)])
 
 
 def statement_of(claim: Claim) -> str:

@@ -126,7 +126,7 @@ def _is_literal(value: Value, other: Value) -> bool:
 def _fit(statement: str, value: Value, passage: str, other: Value, rivals: int) -> float | None:
     """How likely it is that two figures measure one thing. None where they plainly do not."""
     fit = 3.0 * len(value.counted & other.counted)
-    fit += len(_context(statement, value) & _context(passage, other))
+    fit += len(stems_around(statement, value) & stems_around(passage, other))
     if _is_literal(value, other):
         return fit + 20
     if not value.is_bound and value.judge(other):
@@ -139,7 +139,8 @@ def _fit(statement: str, value: Value, passage: str, other: Value, rivals: int) 
     return fit - abs(math.log((abs(value.number) + 1) / (abs(other.number) + 1)))
 
 
-def _context(text: str, value: Value) -> set[str]:
+def stems_around(text: str, value: Value) -> set[str]:
+    """The stems of the words on each side of a figure."""
     before = text[max(0, value.start - CONTEXT_CHARACTERS) : value.start]
     return stems(f"{before} {text[value.end : value.end + CONTEXT_CHARACTERS]}")
 

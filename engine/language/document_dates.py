@@ -31,6 +31,11 @@ def parse_period(written: str | None) -> DateSpan | None:
     return DateSpan(first, "month" if other.month == first.month else "year")
 
 
+def last_day(written: str | None) -> dt.date | None:
+    """The end of the day, month or year that was typed."""
+    return period.last if (period := parse_period(written)) else None
+
+
 def date_fields(written: str | None) -> DateFields:
     """A typed date as a document's fields."""
     first, precision = parse_period(written) or (None, "day")

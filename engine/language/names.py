@@ -8,27 +8,36 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from engine.domain.text import Annotation, rendered
+from engine.language.dictionary import is_english_word, is_everyday_word
+from engine.language.hearsay import SAYING
 from engine.language.pronouns import IMPERSONAL, PERSONAL
-from engine.language.quotes import is_quoted, outside_quotations
+from engine.language.quotes import blank_quotations, outside_quotations
 from engine.language.words import NAME, names
 
 TITLES = {
     **dict.fromkeys(["Mr", "Sir", "Lord", "King"], "he"),
     **dict.fromkeys(["Ms", "Mrs", "Miss", "Dame", "Lady", "Queen"], "she"),
     **dict.fromkeys(
-        "Dr Prof Professor Mayor Minister President Senator Governor Councillor Judge Chief "  # noqa: SIM905
-        "Chancellor Secretary Prime Captain Coach Director".split(),
+        """Dr Prof Professor Mayor Minister President Senator Governor Councillor Judge Chief
+        Chancellor Secretary Prime Captain Coach Director Member Councilmember Chair Chairman
+        Chairwoman Commissioner Representative Justice Sergeant Sgt Sen Rep Gov""".split(),  # noqa: SIM905
         "",
     ),
 }
-ABBREVIATED_TITLE = re.compile(r"\b(Mr|Mrs|Ms|Dr|Prof)\.")
+ABBREVIATED_TITLE = re.compile(r"\b(Mr|Mrs|Ms|Dr|Prof|Sgt|Sen|Rep|Gov)\.")
 NO_PERSON = re.compile(
     r"\b(?:Council|Company|Group|Bank|Party|University|College|School|Hospital|Museum|Library"
     r"|Road|Street|Bridge|Park|City|County|Ministry|Department|Office|Agency|Authority|Union"
     r"|Club|Ltd|Inc|Airport|Station|Hall|House|Centre|Center|States|Kingdom|River|Valley|Bay"
     r"|Times|News|Act|Foods|Energy|Motors|Airways|Trust|Board|Court|Police|United|New|North"
-    r"|South|East|West)\b"
+    r"|South|East|West|Province|State|Region|District|Island|Corps|Army|Reserve|Committee"
+    r"|Commission|Bureau|Service|System|Fund|Program|Programme|Plan|Avenue|Drive|Institute)\b"
 )
+# First names that are everyday words too.
+FIRST_NAMES = ("Bill", "Mark", "Will", "Jack", "Frank", "Rose", "Grace", "Bob", "Pat", "Sue", "Ray")
+MIDDLE_INITIAL = re.compile(r"(?<=[a-z]) [A-Z]\.(?= [A-Z][a-z])")
+PLURAL = re.compile(r"\b[a-z]+s$|^The .*s$")
+SAYS = re.compile(rf" (?:also |later )?(?:{SAYING})\b")
 PLACE_FOLLOWS = re.compile(r"\b(?:[Ii]n|[Aa]t|[Tt]he|[Oo]n|near|across|from) $")
 # What a sentence opens with, up to its verb.
 SUBJECT = re.compile(
@@ -45,6 +54,7 @@ class _Mentions:
 
     pronouns: dict[str, str] = field(default_factory=dict)
     recent: list[str] = field(default_factory=list)
+    sayer: str = ""
     thing: str = ""
 
     def known_as(self, titles: Sequence[str], name: str) -> list[str]:
@@ -57,29 +67,51 @@ class _Mentions:
         ]
 
     def people_in(self, text: str) -> list[str]:
-        found = []
-        for match in NAME.finditer(text := ABBREVIATED_TITLE.sub(r"\1", text)):
+        found, text = [], MIDDLE_INITIAL.sub("", ABBREVIATED_TITLE.sub(r"\1", text))
+        for match in NAME.finditer(text):
             said = "".join(names(match[0])).split()
             titles = [word for word in said if word in TITLES]
+            # What stands before the last title is part of the office, as in "Council Member".
+            said = said[said.index(titles[-1]) if titles and titles[-1] != said[-1] else 0 :]
             name = " ".join(word for word in said if word not in TITLES)
             is_place = PLACE_FOLLOWS.search(text[: match.start()]) or match[0][:4] == "The "
             if len(known := self.known_as(titles, name)) == 1:
                 name = known[0]
-            elif not name or len(said) < 2 or is_place or NO_PERSON.search(name):
+            elif (
+                not name
+                or len(said) < 2
+                or is_place
+                or NO_PERSON.search(name)
+                or (not (titles or SAYS.match(text, match.end())) and _is_a_thing(said))
+            ):
                 continue
             elif " " not in name:
                 name = " ".join(said)
             found.append(name)
+            self.sayer = name if SAYS.match(text, match.end()) else self.sayer
             self.pronouns[name] = self.pronouns.get(name) or TITLES.get(said[0], "")
         return list(dict.fromkeys(found))
 
-    def person(self, pronoun: str) -> str:
-        fitting = [name for name in self.recent if self.pronouns[name] in ("", pronoun)]
+    def person(self, pronoun: str, *, says: bool) -> str:
+        """In "he said", the last person to speak is a rival to anyone who was only mentioned."""
+        rivals = dict.fromkeys([*self.recent, *([self.sayer] if says and self.sayer else [])])
+        fitting = [name for name in rivals if self.pronouns[name] in ("", pronoun)]
         certain = [name for name in fitting if self.pronouns[name]]
-        if len(chosen := certain or fitting) != 1:
+        if len(chosen := fitting if says else certain or fitting) != 1:
             return ""
         self.pronouns[chosen[0]] = pronoun
         return chosen[0]
+
+
+def _is_a_thing(name: Sequence[str]) -> bool:
+    """As "Silver Star" is, and "Julia Green" is not."""
+    is_a_first_name = is_english_word(name[0]) and not is_everyday_word(name[0])
+    return is_everyday_word(name[-1]) and not (is_a_first_name or name[0] in FIRST_NAMES)
+
+
+def possessive(name: str) -> str:
+    """The name with the ending that makes it an owner."""
+    return name + ("'" if name.endswith("s") and name.split()[-1].islower() else "'s")
 
 
 def resolve_names(sentences: Sequence[str]) -> Iterator[tuple[Annotation, ...]]:
@@ -87,15 +119,13 @@ def resolve_names(sentences: Sequence[str]) -> Iterator[tuple[Annotation, ...]]:
     mentions = _Mentions()
     for written in sentences:
         sentence = re.sub(r"\s", " ", written)
-        found = [*_surnames(sentence, mentions), *_person(sentence, mentions)]
+        found = [*_surnames(sentence, mentions), *_person(blank_quotations(sentence), mentions)]
         annotations = tuple(outside_quotations(sentence, [*found, *_thing(sentence, mentions)]))
-        people = mentions.people_in(sentence := rendered(sentence, annotations))
+        people = mentions.people_in(sentence := blank_quotations(rendered(sentence, annotations)))
         mentions.recent = people or mentions.recent
-        if opening := SUBJECT.match(sentence):
-            is_person = any(name in opening["subject"] for name in people)
-            mentions.thing = "" if is_person else opening["subject"]
-        elif people:
-            mentions.thing = ""
+        opening = SUBJECT.match(sentence)
+        is_a_thing = opening and not any(name.split()[-1] in opening["subject"] for name in people)
+        mentions.thing = opening["subject"] if opening and is_a_thing else ""
         yield annotations
 
 
@@ -111,23 +141,23 @@ def _surnames(sentence: str, mentions: _Mentions) -> Iterator[Annotation]:
 
 def _person(sentence: str, mentions: _Mentions) -> Iterator[Annotation]:
     found = PERSONAL.search(sentence)
-    if (
-        not found
-        or is_quoted(sentence, found.start())
-        or mentions.people_in(sentence[: found.start()])
-    ):
+    if not found or mentions.people_in(sentence[: found.start()]):
         return
-    if name := mentions.person("she" if found[0].lower() in ("she", "her") else "he"):
-        yield Annotation(*found.span(), "name", name + ("'s" if found["owner"] else ""))
+    # In "Voss lost her seat", it is the sentence's own subject, though she is new to the text.
+    if found["owner"] and any(not is_english_word(n) for n in names(sentence[: found.start()])):
+        return
+    pronoun = "she" if found[0].lower() in ("she", "her") else "he"
+    if name := mentions.person(pronoun, says=bool(SAYS.match(sentence, found.end()))):
+        yield Annotation(*found.span(), "name", possessive(name) if found["owner"] else name)
 
 
 def _thing(sentence: str, mentions: _Mentions) -> Iterator[Annotation]:
     found = IMPERSONAL.match(sentence)
     if not (found and mentions.thing) or names(found["lead"][1:]):
         return
-    if found[0].lower().endswith(("they", "their")) and not mentions.thing.endswith("s"):
+    if found[0].lower().endswith(("they", "their")) and not PLURAL.search(mentions.thing):
         return
     thing = re.sub("^[Tt]he ", "the " if found["lead"] else "The ", mentions.thing)
     yield Annotation(
-        found.end("lead"), found.end(), "name", thing + ("'s" if found["owner"] else "")
+        found.end("lead"), found.end(), "name", possessive(thing) if found["owner"] else thing
     )

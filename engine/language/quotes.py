@@ -21,6 +21,18 @@ def is_quoted(text: str, place: int) -> bool:
     )
 
 
+def is_all_quotation(text: str) -> bool:
+    """Whether the text is quoted words and nothing else."""
+    return bool(words(text)) and not words(QUOTED.sub("", text))
+
+
+def blank_quotations(text: str) -> str:
+    """The text with spaces in place of its quotations, unless it has nothing else."""
+    if is_all_quotation(text):
+        return text
+    return QUOTED.sub(lambda quoted: " " * len(quoted[0]), text)
+
+
 def outside_quotations(text: str, annotations: Iterable[Annotation]) -> list[Annotation]:
     """The annotations that are not on quoted words, which have their own speaker and date."""
     return [annotation for annotation in annotations if not is_quoted(text, annotation.start)]
@@ -53,5 +65,5 @@ def _is_title(quotation: str) -> bool:
 def unfound_quotations(statement: str, nodes: Iterable[Sequence[Passage]]) -> list[str]:
     """The statement's quotations that are in none of these passages, nor the text around them."""
     read = dict.fromkeys(quote for node in nodes for item in node for quote in quoted_in(item))
-    around = " ".join(f"{seen.heading} {seen.before}{seen.text}{seen.after}" for seen in read)
+    around = " ".join(f"{seen.heading} {seen.with_neighbours}" for seen in read)
     return missing_quotations(statement, around)

@@ -21,5 +21,5 @@ def speaker_of(passage: Passage) -> str:
     """
     if passage.said_by or not SPEECH_TITLE.search(passage.source.title):
         return passage.said_by
-    around = QUOTATION.sub(" ", passage.before + passage.text + passage.after)
+    around = QUOTATION.sub(" ", passage.with_neighbours)
     return UNNAMED if FIRST_PERSON.search(around) else ""

@@ -47,5 +47,4 @@ def is_about_another(statement: str, passage: Passage) -> bool:
     if not OPENS_WITH_PRONOUN.match(passage.text):
         return False
     named = stems(" ".join(names(statement) or content_words(statement)[:2]))
-    near = passage.said_by, *passage.headings, passage.before, passage.headed_text, passage.after
-    return not named & stems(" ".join(near))
+    return not named & stems(passage.with_surroundings)

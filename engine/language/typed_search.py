@@ -1,33 +1,17 @@
 """What a person types in a search box: words and "quoted phrases", and where a text has them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from engine.domain.errors import FactdeskError
+from engine.domain.text import MarkedText
 from engine.language.folding import folded, tokens, unfolded_offset
 
 LONGEST_QUERY, CHARACTERS_AROUND, MOST_FRAGMENTS = 1500, 70, 3
 TERM = re.compile(r'["“”„«»](?P<phrase>[^"“”„«»]*)["“”«»]|[^\s"“”„«»]+')
 # The spaces and punctuation that may stand between the words of a phrase.
 GAP = r"\W{0,200}?"
-
-
-@dataclass(frozen=True)
-class MarkedText:
-    """A text, with the start and end of each piece that matches a search."""
-
-    text: str
-    marks: tuple[tuple[int, int], ...] = ()
-
-    def pieces(self) -> Iterator[tuple[str, bool]]:
-        """Yields the text a piece at a time, each with whether it is marked."""
-        position = 0
-        for start, end in self.marks:
-            yield self.text[position:start], False
-            yield self.text[start:end], True
-            position = end
-        yield self.text[position:], False
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,12 @@
 """Which of the passages that were found may stand as evidence for a claim."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from engine.domain.claims import Claim
 from engine.domain.documents import Passage, Trust
 from engine.domain.evidence import Candidate
 from engine.language.disputes import DISPUTED, reports_words_of
 from engine.language.foreign import english_part
-from engine.language.words import shingles
-
-# Fewer shared runs of words than this may be a quotation from a real source.
-LONG_QUOTATION = 40
-_shingles = lru_cache(4)(shingles)
 
 
 def admitted(
@@ -24,7 +18,6 @@ def admitted(
         for candidate in found
         if (candidate.passage.source.trust is Trust.UNRELIABLE) == unreliable
         and claim.admits(candidate.passage)
-        and not (claim.article and _is_from(claim.article, candidate.passage))
     ]
 
 
@@ -37,11 +30,3 @@ def caveat_for(passage: Passage, statement: str) -> str:
 def can_decide(passage: Passage, statement: str) -> bool:
     """Whether the passage may be read: it has no caveat, and some of it is in English."""
     return not caveat_for(passage, statement) and bool(english_part(passage.text, statement))
-
-
-def _is_from(article: str, passage: Passage) -> bool:
-    """The article itself, or another draft of it, is no evidence for its own claims."""
-    own, around = _shingles(article), shingles(passage.before + passage.text + passage.after)
-    shared = len(own & around)
-    is_mostly_the_article = shared >= max(len(around) / 2, min(LONG_QUOTATION, len(own) / 2))
-    return is_mostly_the_article or shared >= 0.9 * len(own) > LONG_QUOTATION / 3

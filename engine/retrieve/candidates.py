@@ -12,6 +12,7 @@ from engine.models.embedding import embed_passages, searched_text
 
 # Of the pages fetched for a claim, this many passages are embedded: those with most of its words.
 FETCHED_PASSAGES = 100
+SOURCE_PASSAGES = 10
 DEEPER, DEEPEST = 4, 1000
 
 
@@ -30,6 +31,18 @@ def from_library(library: Library | None, query: Query, count: int) -> list[Cand
             break
         depth *= DEEPER
     return found
+
+
+def with_sources(
+    found: Sequence[Candidate], library: Library | None, query: Query, sources: tuple[str, ...]
+) -> list[Candidate]:
+    """The candidates, and the best of a story's own sources, which a large library would bury."""
+    if all(candidate.passage.source.id in sources for candidate in found):
+        return list(found)
+    known = {candidate.passage for candidate in found}
+    own = from_library(library, replace(query, documents=sources), SOURCE_PASSAGES)
+    # Their keywords were scored against each other, and not against the library's best.
+    return [*found, *(replace(hit, keyword=0.0) for hit in own if hit.passage not in known)]
 
 
 def from_pages(pages: Sequence[Document], wanted: str, embedder: Embedder) -> list[Candidate]:

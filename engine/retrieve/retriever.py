@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from engine.domain.claims import Claim
 from engine.domain.documents import Passage
+from engine.domain.drafts import DraftScope
 from engine.domain.evidence import Candidate, PassedOver, Query, RankedPassage, RetrievedEvidence
 from engine.domain.pictures import ExaminedPicture
 from engine.domain.protocols import Embedder, Library, OnlineSearch
 from engine.domain.readings import Reading
 from engine.domain.vectors import Matrix
 from engine.language.annotations import statement_of
+from engine.language.differences import rare_names
 from engine.language.posts import searchable
 from engine.language.subjects import given_passages, is_about_another
 from engine.models.embedding import embed_queries
@@ -30,7 +32,7 @@ from engine.retrieve.selection import select
 from engine.retrieve.tables import find_tables, with_given_rows, with_library_rows
 from engine.retrieve.together import together
 
-UNRELIABLE_SHOWN = 2
+UNRELIABLE_SHOWN, NAMED = 2, 5
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ class Retriever:
     ) -> RetrievedEvidence:
         """Finds each statement's passages. The whole claim's search need not wait for the split."""
         statement, library = statement_of(claim), library if claim.searches_library else None
+        if claim.draft and claim.draft.only_sources and not claim.draft.sources:
+            library = None
         passages = given_passages(claim)
         for picture in pictures:
             passages += picture_passages(picture, statement, claim.date)
@@ -68,6 +72,7 @@ class Retriever:
         kept = [search.kept for search in searches]
         joined = [[*kept[0], *searches[0].turns], *kept[1:]]
         related = related_pictures(whole, library, self.analyzer)
+        by_name = self._by_name(claim, library) if claim.draft else []
         reviews = [*claim.evidence, *(online.documents if online else ())]
         return RetrievedEvidence(
             claim=claim,
@@ -84,6 +89,18 @@ class Retriever:
             earlier_checks=earlier_checks(offered, reviews, whole, self.parameters),
             related_pictures=related,
             tables=find_tables(claim, whole, offered + fetched, given, library, pages),
+            found=[hit.passage for hit in (*searches[0].found, *by_name)],
+        )
+
+    def retrieve_again(
+        self, claim: Claim, statements: Sequence[str], library: Library, only: Sequence[str] = ()
+    ) -> RetrievedEvidence:
+        """Searches the library, or `only` some of its documents, for a claim that is split."""
+        if only:
+            claim = replace(claim, draft=DraftScope(tuple(only), only_sources=True))
+        (written := Future[Sequence[str]]()).set_result(statements)
+        return self.retrieve(
+            replace(claim, evidence=(), use_library=True), written, (), library, None
         )
 
     def search_again(
@@ -116,7 +133,14 @@ class Retriever:
     def query(self, text: str, claim: Claim) -> Query:
         """The query for one of the claim's statements."""
         (vector,) = embed_queries([text := searchable(text)], self.embedder)
-        return Query(vector, text, claim.collection)
+        only = claim.draft.sources if claim.draft and claim.draft.only_sources else ()
+        return Query(vector, text, claim.collection, documents=only)
+
+    def _by_name(self, claim: Claim, library: Library | None) -> list[Candidate]:
+        """The passages that have a sentence's rare names, or ones that are spelt much like them."""
+        queries = (self.query(name, claim) for name in rare_names(claim.text))
+        found = (hit for query in queries for hit in candidates.from_library(library, query, NAMED))
+        return admitted(claim, list(found))
 
     def _search(
         self,
@@ -130,6 +154,8 @@ class Retriever:
         sizes, is_whole = self.parameters, query.ranks_documents
         depth = sizes.candidates_for_the_claim if is_whole else sizes.candidates
         stored = candidates.from_library(library, query, depth)
+        if claim.draft and claim.draft.sources and not query.documents:
+            stored = candidates.with_sources(stored, library, query, claim.draft.sources)
         stored = with_library_rows(stored, library, query, self.embedder)
         given = with_given_rows(given, claim, query, self.embedder)
         given = with_coverage(candidates.scored(given, query), query)

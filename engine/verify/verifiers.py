@@ -12,6 +12,7 @@ from engine.verify.older_copies import OlderCopyVerifier
 from engine.verify.photos import PhotoVerifier
 from engine.verify.tables import TableVerifier
 from engine.verify.text import TextVerifier
+from engine.verify.wording import WordingVerifier
 
 # Arithmetic that is this sure outweighs a model's own guess at the same figures.
 OUTWEIGHS = 0.6
@@ -27,6 +28,7 @@ def build_verifiers(
         tables,
         TextVerifier(encoder, verifier),
         ArithmeticVerifier(verifier),
+        WordingVerifier(verifier),
         FigureVerifier(),
     )
 
@@ -45,15 +47,15 @@ def verify(verifiers: Sequence[Verifier], evidence: RetrievedEvidence) -> list[R
     return readings
 
 
-def _outweighs(working: Reading, text: Reading) -> bool:
-    computed = working.passages[0]
-    return (
-        isinstance(computed, Computed)
-        and working.decides >= OUTWEIGHS
-        and text.kind == "text"
-        and text.stance is not working.stance
-        and text.part == working.part
-        and not set(text.passages).isdisjoint(computed.inputs)
+def _outweighs(working: Reading, other: Reading) -> bool:
+    computed, read = working.passages[0], set(other.passages)
+    if not isinstance(computed, Computed) or other.part != working.part:
+        return False
+    return not read.isdisjoint(working.supersedes) or (
+        working.decides >= OUTWEIGHS
+        and other.kind == "text"
+        and other.stance is not working.stance
+        and not read.isdisjoint(computed.inputs)
     )
 
 

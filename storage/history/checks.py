@@ -1,7 +1,7 @@
 """Past checks, each stored whole with its trail."""
 
 import datetime as dt
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, Literal
@@ -21,10 +21,12 @@ from storage.history import words
 from storage.history.likeness import sketch
 from storage.history.loading import load_seen_before, select_trails, with_decisions
 from storage.packing import packed, stored_json, stored_time
-from storage.queries import has_words
+from storage.queries import IDS_A_QUERY, has_words, where_in
 from storage.tables import check_files, checks, decisions, trails
 
 _CLAIM = TypeAdapter(Claim)
+Link = Callable[[Connection, int], bool]
+"""Ties a new check, by its number, to what it was made for. False if it is no longer wanted."""
 
 
 class Review(StrEnum):
@@ -40,7 +42,8 @@ class Review(StrEnum):
 class Filter:
     """Picks checks out of the history.
 
-    `verdict` is the one that stands. The queue has the unreviewed checks, least sure first.
+    `verdict` is the one that stands. The queue has the least sure first, and only the unreviewed
+    unless `review` says otherwise.
     """
 
     query: str = ""
@@ -63,7 +66,7 @@ class History:
         self._database = database
         words.bring_up_to_date(database)
 
-    def save(self, claim: Claim, checked: Checked) -> None:
+    def save(self, claim: Claim, checked: Checked, link: Link | None = None) -> None:
         """Stores a check. Its verdict, trail, pictures and files go in together or not at all."""
         result = checked.result
         row = result.model_dump(include={"check_id", "verdict", "confidence"})
@@ -77,10 +80,13 @@ class History:
             "graph": checked.graph,
             "precedents": {seen.check_id: seen.same for seen in result.seen_before},
             "result": stored,
-            "asked": stored_json(_CLAIM, replace(claim, pictures=(), originals={})),
+            "asked": stored_json(_CLAIM, replace(claim, pictures=(), originals={}, draft=None)),
         }
         with self._database.transaction(writes=True) as connection:
-            number = connection.scalar(insert(checks).returning(checks.c.number), row)
+            number = connection.execute(insert(checks).returning(checks.c.number), row).scalar_one()
+            if link and not link(connection, number):
+                connection.execute(delete(checks).filter_by(number=number))
+                return
             connection.execute(insert(trails), trail | {"check_number": number})
             for picture, preview in zip(claim.pictures, checked.previews, strict=True):
                 files.keep(connection, picture.digest, picture.data, preview)
@@ -118,6 +124,12 @@ class History:
     def get(self, check_id: str) -> Result:
         """Returns a check as it stands now."""
         return self._load(select_trails().where(checks.c.number == self._number(check_id)))[0]
+
+    def among(self, ids: Sequence[str]) -> dict[str, Result]:
+        """Returns those of these checks that are there, by their ids."""
+        steps = (ids[start : start + IDS_A_QUERY] for start in range(0, len(ids), IDS_A_QUERY))
+        loaded = (self._load(select_trails().where(checks.c.check_id.in_(step))) for step in steps)
+        return {result.check_id: result for results in loaded for result in results}
 
     def asked(self, check_id: str) -> Claim:
         """Returns the claim as it was given, with its evidence, pictures and files."""
@@ -181,11 +193,7 @@ class History:
     def remove(self, ids: Sequence[str]) -> None:
         """Deletes checks, with their decisions and the files that nothing else has."""
         with self._database.transaction(writes=True) as connection:
-            numbers = [_number_of(connection, check_id) for check_id in ids]
-            shown = select(check_files.c.digest).where(check_files.c.check_number.in_(numbers))
-            digests = set(connection.scalars(shown))
-            connection.execute(delete(checks).where(checks.c.number.in_(numbers)))
-            files.release(connection, digests)
+            remove_checks(connection, [_number_of(connection, check_id) for check_id in ids])
         self._database.forget_deleted()
 
     def _number(self, check_id: str) -> int:
@@ -202,6 +210,14 @@ class History:
                 Result(**result, seen_before=load_seen_before(connection, precedents))
                 for result, precedents in with_decisions(connection, wanted)
             ]
+
+
+def remove_checks(connection: Connection, numbers: Sequence[int]) -> None:
+    """Deletes checks by their numbers, within the caller's transaction."""
+    shown = select(check_files.c.digest)
+    held = where_in(connection, shown, check_files.c.check_number, numbers)
+    where_in(connection, delete(checks).returning(checks.c.number), checks.c.number, numbers)
+    files.release(connection, {row["digest"] for row in held})
 
 
 def _number_of(connection: Connection, check_id: str) -> int:
@@ -227,7 +243,7 @@ def _matching(wanted: Filter) -> ColumnElement[bool]:
         Review.CONFIRMED: check.flagged == check.verdict,
         Review.UNREVIEWED: check.flagged.is_(None),
     }
-    if review := Review.UNREVIEWED if wanted.queue else wanted.review:
+    if review := wanted.review or (Review.UNREVIEWED if wanted.queue else None):
         terms.append(reviews[review])
     return and_(*terms)
 

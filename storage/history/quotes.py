@@ -61,7 +61,7 @@ class StillQuoted:
 
 def find(connection: Connection, traces: Traces) -> Quoted:
     """Returns the checks that quote the documents under their ids."""
-    wanted = select(trails.c.result).where(_may_name(traces.ids))
+    wanted = select(trails.c.result).where(may_name(traces.ids))
     results = connection.scalars(wanted.execution_options(yield_per=500))
     return {result["check_id"]: ids for result in results if (ids := _quoted_ids(result, traces))}
 
@@ -93,7 +93,7 @@ def erase(connection: Connection, traces: Traces) -> Quoted:
 def still_quoted(database: Database, ids: Collection[str] = ()) -> list[StillQuoted]:
     """Returns the removed documents whose words are in past checks: all, or those with `ids`."""
     found: dict[str, StillQuoted] = {}
-    wanted = select(trails.c.result, trails.c.asked).where(_may_name(ids))
+    wanted = select(trails.c.result, trails.c.asked).where(may_name(ids))
     with database.transaction() as connection:
         for result, asked in connection.execute(wanted.execution_options(yield_per=500)):
             given = {item["id"] for item in asked.get("evidence", ())}
@@ -113,12 +113,12 @@ def still_quoted(database: Database, ids: Collection[str] = ()) -> list[StillQuo
     return [entry for entry in found.values() if not ids or entry.id in ids]
 
 
-def _may_name(ids: Collection[str]) -> ColumnElement[bool]:
-    """Spares most checks from being parsed, where only a few documents are sought."""
+def may_name(ids: Collection[str], *, quoted: bool = False) -> ColumnElement[bool]:
+    """Says whether a trail may name one of the documents, or quote one, without parsing it."""
     if not 0 < len(ids) <= MOST_IDS_SOUGHT:
         return true()
-    written = cast(trails.c.result, Text)
-    return or_(*(written.contains(json.dumps(doc_id), autoescape=True) for doc_id in ids))
+    written, key = cast(trails.c.result, Text), '"doc_id": ' if quoted else ""
+    return or_(*(written.contains(key + json.dumps(doc_id), autoescape=True) for doc_id in ids))
 
 
 def _quoted_ids(result: Json, traces: Traces) -> set[str]:

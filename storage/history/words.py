@@ -6,8 +6,9 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, select, update
 
 from engine.domain.result import Result
+from engine.domain.text import MarkedText
 from engine.language.folding import FOLDING_VERSION
-from engine.language.typed_search import MarkedText, excerpt, searchable_form, terms_of
+from engine.language.typed_search import excerpt, searchable_form, terms_of
 from storage.database import Database, set_value
 from storage.tables import checks, decisions, trails
 

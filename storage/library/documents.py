@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, RowMapping, Select, Table, fun
 
 from engine.domain.documents import Document
 from engine.domain.errors import FactdeskError
-from engine.language.typed_search import MarkedText
+from engine.domain.text import MarkedText
 from storage import files
 from storage.database import Database
 from storage.library import words

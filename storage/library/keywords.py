@@ -6,6 +6,7 @@ under the id of the passage before them. Both back ends are given the same keywo
 splits a word its own way. All can be made again from the documents.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
@@ -33,11 +34,12 @@ DEPTH, PASSAGES_A_STEP, DOCUMENTS_A_STEP = 200, 2000, 100
 # In a large library a word in this many passages is passed over: scoring it would take longest,
 # and tell least.
 LARGE, COMMON = 20_000, 2500
-IN_COLLECTION = (
+IN_SCOPE = (
     "IN (SELECT p.id FROM passages p JOIN documents d ON d.id = p.doc_id "
-    "WHERE d.collection = :collection)"
+    "WHERE (:collection = '' OR d.collection = :collection) AND (:all OR d.id IN ({listed})))"
 )
 SQLITE = {
+    "listed": ["SELECT value FROM json_each(:documents)"],
     "create": [
         "CREATE VIRTUAL TABLE {table} USING fts5(body, "
         "tokenize=\"porter unicode61 tokenchars '.'\")",
@@ -48,11 +50,12 @@ SQLITE = {
     "purge": ["INSERT INTO {table}({table}) VALUES ('optimize')"],
     "count": ["SELECT count(*) FROM (SELECT 1 FROM {table}(:word) LIMIT :most)"],
     "best": [
-        "SELECT rowid, -rank FROM {table}(:any) WHERE :collection = '' OR +rowid {within} "
+        "SELECT rowid, -rank FROM {table}(:any) WHERE :everywhere OR +rowid {within} "
         "ORDER BY rank LIMIT :most"
     ],
 }
 POSTGRESQL = {
+    "listed": ["SELECT json_array_elements_text(CAST(:documents AS json))"],
     "create": [
         "CREATE TABLE {table} (id integer PRIMARY KEY REFERENCES passages ON DELETE CASCADE, "
         "body tsvector)",
@@ -71,7 +74,7 @@ POSTGRESQL = {
         "FROM unnest(CAST(:each AS text[])) word "
         "JOIN {table} ON body @@ plainto_tsquery('english', word)) "
         "SELECT id, sum(ln(1 + CAST(:size AS float) / holders)) FROM hits "
-        "WHERE :collection = '' OR id {within} GROUP BY id ORDER BY 2 DESC, id LIMIT :most"
+        "WHERE :everywhere OR id {within} GROUP BY id ORDER BY 2 DESC, id LIMIT :most"
     ],
 }
 
@@ -166,7 +169,7 @@ class Keywords:
                 sought = [word for word in sought if count(word=word)[0][0] < COMMON]
             if not sought:
                 return {}
-            asked = {"any": " OR ".join(sought), "each": sought, "collection": query.collection}
+            asked = {"any": " OR ".join(sought), "each": sought, **_scope(query)}
             rows = self._run(connection, "best", level, kind, **asked, size=size, most=DEPTH)
         return {key: score / rows[0][1] for key, score in rows}
 
@@ -181,11 +184,21 @@ class Keywords:
         self, connection: Connection, task: str, level: Level, kind: DocumentKind, **values: Any
     ) -> list[Any]:
         rows: list[Any] = []
+        within = IN_SCOPE.format(listed=self._sql["listed"][0])
         for sql in self._sql[task]:
-            filled = sql.format(table=TABLES[level, kind], within=IN_COLLECTION)
+            filled = sql.format(table=TABLES[level, kind], within=within)
             done = connection.execute(text(filled), values)
             rows += done.all() if done.returns_rows else []
         return rows
+
+
+def _scope(query: Query) -> dict[str, object]:
+    return {
+        "everywhere": not (query.collection or query.documents),
+        "collection": query.collection,
+        "all": not query.documents,
+        "documents": json.dumps(query.documents),
+    }
 
 
 def _is_current(connection: Connection) -> bool:

@@ -16,7 +16,8 @@ from storage.library.documents import DocumentStore, attachments_of, version_row
 from storage.library.outcomes import counted, listed
 from storage.library.records import SOURCE_COLUMNS, content_digest, label, source_of
 from storage.queries import where_in
-from storage.tables import documents, replaced
+from storage.stories.documents import follow_removal
+from storage.tables import documents, drafts, replaced, stories
 from storage.tables import files as stored_files
 
 
@@ -42,6 +43,7 @@ def remove(store: DocumentStore, ids: Collection[str], *, everywhere: bool = Fal
         if everywhere:
             versions += _deleted_from_other_versions(connection, standing)
         rows = [*standing, *versions]
+        follow_removal(connection, all_ids)
         traces = _traces(connection, all_ids, rows)
         quoted = quotes.erase(connection, traces) if everywhere else quotes.find(connection, traces)
         known = {row["id"] for row in standing}.union(*(quoted.values() if everywhere else ()))
@@ -135,6 +137,9 @@ def _release_files(
     copies = select(*SOURCE_COLUMNS).where(documents.c.original.in_(originals))
     if labels := [label(source_of(row)) for row in connection.execute(copies).mappings()]:
         sentences.append(f"The same file is still in the library as {listed(labels)}.")
+    drafted = select(stories.c.title).join(drafts).where(drafts.c.original.in_(originals))
+    for title in connection.scalars(drafted.distinct()):
+        sentences.append(f"The same file is a draft of the story “{title}”, which keeps it.")
     return sentences
 
 

@@ -30,14 +30,16 @@ class Position(NamedTuple):
 
 
 class Scope(NamedTuple):
-    """A collection, or all of them, less the documents `outside`."""
+    """A collection, or all of them, less the documents `outside`. `only` narrows it to some."""
 
     collection: str = ""
+    only: tuple[str, ...] = ()
     outside: tuple[str, ...] = ()
 
     def holds(self) -> ColumnElement[bool]:
         """Returns the condition that a document is in this scope."""
         within = documents.c.collection == self.collection if self.collection else true()
+        within &= documents.c.id.in_(self.only) if self.only else true()
         return within & documents.c.id.not_in(self.outside)
 
 

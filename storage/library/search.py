@@ -29,7 +29,7 @@ class StoredLibrary:
     def search(self, query: Query, count: int) -> list[Candidate]:
         """Returns the `count` nearest passages and best keyword matches of each kind."""
         ids, keywords, of_documents = set[int](), dict[int, float](), dict[str, float]()
-        scope, size = Scope(query.collection), self.rows.position().last
+        scope, size = Scope(query.collection, query.documents), self.rows.position().last
         for kind in self._kinds():
             scores = self.store.keywords.scores(query, "passages", kind, size)
             ids |= {*self._nearest(kind, query.vector, count, scope), *list(scores)[:count]}
@@ -52,7 +52,7 @@ class StoredLibrary:
         """Returns the ids of the nearest documents that are not among the `known`."""
         further: list[str] = []
         while len(further) < count:
-            scope = Scope(query.collection, (*known, *further))
+            scope = Scope(query.collection, query.documents, (*known, *further))
             near = (self._nearest(kind, query.vector, 50, scope) for kind in self._kinds())
             if not (rows := self.rows.passages(list(chain.from_iterable(near)))):
                 break

@@ -69,7 +69,7 @@ class TableSearch:
         loaded = (
             self._frame(catalogue, table_id, row.passage.source)
             for table_id, row in self._first_rows(ids)
-            if query.collection in ("", row.passage.source.collection) and admits(row)
+            if query.covers(row.passage.source) and admits(row)
         )
         return list(islice(filter(None, loaded), count))
 

@@ -18,7 +18,8 @@ from sqlalchemy import (
     update,
 )
 
-from engine.language.typed_search import MarkedText, excerpt, searchable_form, terms_of
+from engine.domain.text import MarkedText
+from engine.language.typed_search import excerpt, searchable_form, terms_of
 from storage.queries import has_words, where_in
 from storage.tables import documents
 

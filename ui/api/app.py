@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from engine.domain.errors import FactdeskError
 from engine.domain.text import clean_text
-from ui.api import checks, library, signing_in, viewer
+from ui.api import checks, library, sheets, signing_in, stories, story_claims, viewer
 from ui.api.guard import VIEWER_PAGES, Guard, refusal
 from ui.services.bundle import Services
 from ui.services.log import UNEXPECTED
@@ -44,7 +44,13 @@ def build_api(services: Services, *, is_exposed: bool) -> FastAPI:
     app.include_router(signing_in.routes)
     app.include_router(viewer.routes)
     bearer = Depends(HTTPBearer(auto_error=False))  # For the description: the guard checks it.
-    for routes in (checks.routes, library.routes):
+    for routes in (
+        checks.routes,
+        library.routes,
+        stories.routes,
+        story_claims.routes,
+        sheets.routes,
+    ):
         app.include_router(routes, prefix="/api", responses=PROBLEMS, dependencies=[bearer])
 
     @app.exception_handler(FactdeskError)

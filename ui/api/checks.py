@@ -6,13 +6,15 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Base64Bytes, BaseModel, Field
 
 from engine.domain.result import PassageMark, Result
+from engine.domain.text import MarkedText
 from engine.domain.verdicts import ReasonerChoice, Verdict
 from engine.ingest.files import File
 from engine.ingest.requests import CheckRequest
-from engine.language.typed_search import MarkedText
+from engine.language.document_dates import last_day
 from engine.language.written_dates import parse_date
 from storage.history.checks import Filter, Review
 from storage.history.words import excerpts_of
+from storage.newsroom import Newsroom
 from ui.api.common import BYTES, Caller, Injected, Limit, Skip, Text, gives, private_file
 from ui.services.exports import MEDIA, Format
 
@@ -109,12 +111,12 @@ def history(
     limit: Limit = 50,
     skip: Skip = 0,
 ) -> Checks:
-    """Past checks, newest first. `queue` gives the unreviewed ones, least sure first."""
+    """Past checks, newest first. `queue` gives the least sure first, by default unreviewed."""
     wanted = Filter(
         query=query,
         verdict=verdict,
         since=parse_date(since),
-        until=parse_date(until),
+        until=last_day(until),
         least=min_confidence,
         most=max_confidence,
         review=flag,
@@ -174,12 +176,25 @@ def restore_flag(
 
 
 @routes.get("/checks/{check_id}/export/{form}", **gives(*(kind for kind, _ in MEDIA.values())))
-def export(services: Injected, check_id: Text, form: Format) -> Response:
-    """One check as a report, ClaimReview, CSV or JSON."""
+def export(services: Injected, check_id: Text, form: Format, url: Text = "") -> Response:
+    """One check as a report, CSV, JSON, or a ClaimReview that will be published at `url`."""
     media_type, suffix = MEDIA[form]
     encoding = "utf-8-sig" if form is Format.CSV else "utf-8"  # Excel needs the mark.
-    data = services.exports.export([check_id], form).encode(encoding)
+    data = services.exports.export([check_id], form, url).encode(encoding)
     return private_file(data, media_type, f'attachment; filename="check-{check_id}.{suffix}"')
+
+
+@routes.get("/newsroom")
+def newsroom(services: Injected) -> Newsroom:
+    """The author of the desk's ClaimReviews."""
+    return services.exports.newsroom()
+
+
+@routes.put("/newsroom")
+def name_newsroom(services: Injected, by: Caller, asked: Newsroom) -> Newsroom:
+    """Set it. For admins."""
+    services.exports.name_newsroom(asked, by)
+    return services.exports.newsroom()
 
 
 @routes.get("/checks/{check_id}/originals/{digest}", **gives(BYTES))

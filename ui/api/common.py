@@ -1,11 +1,14 @@
 """What the routes share: their dependencies, parameter types and file responses."""
 
+from pathlib import PurePosixPath
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import Depends, Query, Request, Response
 from pydantic import AfterValidator
 
 from engine.domain.text import clean_text
+from engine.ingest.files import File
 from storage.accounts import Person
 from ui.services.bundle import Services
 
@@ -39,3 +42,13 @@ def private_file(data: bytes, media_type: str, disposition: str = "inline") -> R
     """Returns a file that no cache may keep."""
     headers = {"Cache-Control": "private, no-store", "Content-Disposition": disposition}
     return Response(data, media_type=media_type, headers=headers)
+
+
+def download(name: str, data: bytes, media_type: str = BYTES) -> Response:
+    """Returns a private file to be saved under this name."""
+    return private_file(data, media_type, f"attachment; filename*=UTF-8''{quote(name, safe='')}")
+
+
+def file_named(name: str | None, data: bytes) -> File:
+    """Returns a file that a client sent, under the last part of the name that it gave."""
+    return File(PurePosixPath(clean_text(name or "upload").replace("\\", "/")).name, data)

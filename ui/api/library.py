@@ -2,22 +2,18 @@
 
 import datetime as dt
 from dataclasses import dataclass, fields
-from pathlib import PurePosixPath
 from typing import Annotated
-from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Query, Response, UploadFile
 from pydantic import BaseModel
 
 from engine.domain.documents import Document, Source, Trust
 from engine.domain.errors import FactdeskError
-from engine.domain.text import clean_text
+from engine.domain.text import MarkedText
 from engine.ingest.documents import pasted_document
-from engine.ingest.files import File
-from engine.language.typed_search import MarkedText
 from storage.library.details import Details
 from storage.library.outcomes import Added
-from ui.api.common import BYTES, Caller, Injected, Limit, Skip, Text, gives, private_file
+from ui.api.common import BYTES, Caller, Injected, Limit, Skip, Text, download, file_named, gives
 
 routes = APIRouter(tags=["library"])
 VersionNumber = Annotated[int, Query(ge=1, le=10**9)]
@@ -116,8 +112,8 @@ def add_file(
     replaces: Text = "",
 ) -> Added:
     """Add a document or a picture. `replaces` names the document that it is a new version of."""
-    name = PurePosixPath(clean_text(file.filename or "upload").replace("\\", "/")).name
-    return services.library.add_files([File(name, file.file.read())], details, replaces=replaces)
+    given = file_named(file.filename, file.file.read())
+    return services.library.add_files([given], details, replaces=replaces)
 
 
 @routes.get("/documents/{doc_id:path}")
@@ -148,8 +144,7 @@ def remove_document(services: Injected, by: Caller, doc_id: Text, everywhere: bo
 @routes.get("/originals/{doc_id:path}", **gives(BYTES))
 def original(services: Injected, doc_id: Text, version: VersionNumber | None = None) -> Response:
     """The file that a document, or a replaced version of it, came from."""
-    name, data = services.documents.original(doc_id, version)
-    return private_file(data, BYTES, f"attachment; filename*=UTF-8''{quote(name, safe='')}")
+    return download(*services.documents.original(doc_id, version))
 
 
 @routes.get("/versions/{doc_id:path}")

@@ -6,18 +6,14 @@ from typing import Annotated
 import typer
 from typer import Argument, Context, Option
 
-from engine.domain.errors import FactdeskError
-from engine.domain.result import Result
 from engine.domain.verdicts import ReasonerChoice
 from engine.ingest.files import File
 from engine.ingest.requests import CheckRequest
 from ui.cli.options import AsJson, ClaimDate, Reasoner, Speaker
 from ui.cli.program import operator, program_of, read_library_again, services_of
-from ui.cli.terminal import plain, print_json, print_lines, result_lines, verdict_label
+from ui.cli.terminal import print_json, print_lines, result_lines
 from ui.services.cluster import on_cluster
 from ui.services.parallel import in_threads
-from ui.views.wording import SENTENCE_WORDS, annotated, percent, working_lines
-from ui.views.workings import standing_workings
 
 commands = typer.Typer()
 
@@ -41,11 +37,7 @@ def check(
 ) -> None:
     """Check one claim, against its evidence or else the library."""
     services = services_of(context)
-    files = []
-    for found in services.library.gather(file or []):
-        if isinstance(found, FactdeskError):
-            raise found  # A verdict without one of its files would mislead.
-        files.append(found)
+    files = list(services.library.gather_all(file or []))
     pictures = [*map(File.at, image or [])]
     request = CheckRequest(
         claim, evidence or (), files, pictures, speaker, date, library, collection, only_earlier
@@ -81,38 +73,3 @@ def batch(
         )
     if failed:
         typer.echo(f'{failed} of {rows} rows could not be checked: see "error" in {out}.', err=True)
-
-
-@commands.command()
-def article(
-    context: Context,
-    place: Annotated[str, Argument(metavar="PATH|URL", help="A draft, a speech or a web page.")],
-    speaker: Speaker = "",
-    date: ClaimDate = "",
-    as_json: AsJson = False,
-) -> None:
-    """Find the checkable claims in a text, and check each against the library."""
-    services = services_of(context)
-    file = services.sources.fetch(place) if "://" in place else File.at(Path(place))
-    draft = services.articles.read(file, speaker, date)
-    read_library_again(context)
-    results, printed = services.articles.check(draft, operator(context)), []
-    for sentence in draft.sentences:
-        result = next(results)[1] if sentence.kind == "claim" else None
-        if isinstance(result, Result):
-            confidence = percent(result.confidence)
-            label = f"{verdict_label(result.verdict)} ({confidence}, {result.check_id})"
-            printed.append(result.as_json() | {"sentence": sentence.text})
-        elif isinstance(result, FactdeskError):
-            label = str(result)
-            printed.append({"id": None, "error": label, "sentence": sentence.text})
-        else:
-            label = SENTENCE_WORDS[sentence.kind]
-        if not as_json:
-            typer.echo(f"{label}: {plain(annotated(sentence.text, sentence.names))}")
-            for working in standing_workings(result) if isinstance(result, Result) else ():
-                print_lines(f"    {plain(line)}" for line in working_lines(working))
-        elif result:
-            program_of(context).models.report("Checking claims", len(printed), len(draft.claims))
-    if as_json:
-        print_json(printed)

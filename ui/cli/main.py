@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Context, Option
 
-from ui.cli import accounts, backup, checking, library, models, review, sources
+from ui.cli import accounts, backup, checking, library, models, review, sources, stories
 from ui.cli.program import program_of, services_of
 from ui.services.background import read_library_again
 
@@ -37,5 +37,5 @@ def serve(
     serve_desk(services, host, port, open_browser=not no_browser)
 
 
-for group in (checking, library, review, models, sources, backup, accounts):
+for group in (stories, checking, library, review, models, sources, backup, accounts):
     commands.add_typer(group.commands)

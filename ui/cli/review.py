@@ -12,6 +12,7 @@ from engine.domain.errors import FactdeskError
 from engine.domain.result import PassageMark
 from engine.domain.text import clean_text
 from engine.domain.verdicts import Verdict
+from engine.language.document_dates import last_day
 from engine.language.written_dates import parse_date
 from storage.accounts import OWNER
 from storage.history.checks import Filter, Review
@@ -52,7 +53,7 @@ def history(
     ] = "",
     verdict: Annotated[str, Option(help=f"The verdict that stands: {VERDICT_NAMES}.")] = "",
     since: Annotated[str, Option(help="Checked on this day or later.")] = "",
-    until: Annotated[str, Option(help="Checked on this day or earlier.")] = "",
+    until: Annotated[str, Option(help="Checked in this day, month or year, or earlier.")] = "",
     min_confidence: Annotated[float, Option(min=0, max=1)] = 0.0,
     max_confidence: Annotated[float, Option(min=0, max=1)] = 1.0,
     flag: Annotated[Review | None, Option(case_sensitive=False)] = None,
@@ -66,7 +67,7 @@ def history(
         query=clean_text(query),
         verdict=_verdict(verdict),
         since=parse_date(since),
-        until=parse_date(until),
+        until=last_day(until),
         least=min_confidence,
         most=max_confidence,
         review=flag,
@@ -169,3 +170,19 @@ def export(
     """Write checks to standard output as a report, ClaimReview, CSV or JSON."""
     written = services_of(context).exports.export([*map(clean_text, ids)], form, clean_text(url))
     sys.stdout.buffer.write(written.encode())
+    if form is Format.CLAIMREVIEW and not services_of(context).exports.newsroom().name:
+        typer.echo("Its author has no name: give one with factdesk newsroom NAME.", err=True)
+
+
+@commands.command()
+def newsroom(
+    context: Context,
+    name: Annotated[str | None, Argument(help="The name that it publishes under.")] = None,
+    url: Annotated[str | None, Option(help="Its home page.")] = None,
+) -> None:
+    """Show or set the newsroom, which is the author of each ClaimReview."""
+    exports = services_of(context).exports
+    if given := {key: text for key, text in (("name", name), ("url", url)) if text is not None}:
+        exports.name_newsroom(exports.newsroom().model_copy(update=given), OWNER)
+    now = exports.newsroom()
+    typer.echo(plain(f"{now.name or 'The newsroom has no name.'} {now.url}").strip())

@@ -11,8 +11,8 @@ from typing import Any
 import typer
 
 from engine.domain.result import Evidence, Finding, Flag, Result
+from engine.domain.text import MarkedText
 from engine.domain.verdicts import Stance, Verdict
-from engine.language.typed_search import MarkedText
 from ui.views.wording import (
     STANCE_WORDS,
     VERDICT_MARKS,

@@ -18,7 +18,7 @@ from engine.domain.progress import Report
 from engine.ingest.files import File
 from storage.accounts import Person
 from ui.services.bundle import Services
-from ui.services.log import logged
+from ui.services.log import for_the_user
 from ui.views.render import problem, progress, render
 
 PAGE_SIZE = 15
@@ -102,11 +102,6 @@ def _logging(action: Callable[..., Any]) -> Callable[..., Any]:
             yield from action(*arguments)
 
     return in_steps if isgeneratorfunction(action) else guarded()(action)
-
-
-def for_the_user(error: Exception) -> FactdeskError:
-    """The error to show. An unexpected one is logged, and a general message takes its place."""
-    return error if isinstance(error, FactdeskError) else logged(error)
 
 
 def caller(request: gr.Request) -> Person:

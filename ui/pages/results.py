@@ -9,8 +9,9 @@ from engine.domain.errors import FactdeskError
 from engine.domain.result import PassageMark, Result
 from engine.domain.verdicts import Verdict
 from storage.accounts import Person
-from ui.pages.panel import caller, for_the_user, listen, panel
+from ui.pages.panel import caller, listen, panel
 from ui.services.bundle import Services
+from ui.services.log import for_the_user
 from ui.views.render import message, problem, receipt, render
 
 MARKS: dict[str, PassageMark | None] = {

@@ -6,8 +6,9 @@ import gradio as gr
 
 from engine.domain.claims import Claim
 from engine.models.hub import DECOMPOSER, EMBEDDER, ENCODER
-from ui.pages.panel import for_the_user, listen, panel
+from ui.pages.panel import listen, panel
 from ui.services.checks import CheckService
+from ui.services.log import for_the_user
 from ui.views.render import render
 
 MEGABYTES = sum(model.megabytes for model in (EMBEDDER, DECOMPOSER, ENCODER))

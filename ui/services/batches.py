@@ -40,15 +40,20 @@ class Batch:
     folder: Path | None
     sheet: ClaimSheet | None = None
 
-    def requests(self, start: int = 0) -> Iterator[CheckRequest | FactdeskError]:
-        """Yields each row's request from `start` on, or the reason why it has none."""
-        for row in self.rows[start:]:
-            if isinstance(row, FactdeskError):
-                yield row
-            elif self.sheet:
-                yield or_error(request_from_cells, row, self.sheet.headers, self.folder)
-            else:
-                yield or_error(request_from_row, row, self.folder)
+    def request(self, place: int) -> CheckRequest | FactdeskError:
+        """Returns a row's request, or the reason why it has none."""
+        if isinstance(row := self.rows[place], FactdeskError):
+            return row
+        if self.sheet:
+            return or_error(request_from_cells, row, self.sheet.headers, self.folder)
+        return or_error(request_from_row, row, self.folder)
+
+    def result_row(self, place: int, result: Result | FactdeskError) -> Row:
+        """Returns a row's result or error as JSON, under the row's own id."""
+        row_id = self.ids[place]
+        if isinstance(result, Result):
+            return result.as_json(row_id)
+        return {"id": f"row-{place + 1}" if row_id is None else row_id, "error": str(result)}
 
 
 def read_batch(file: File, folder: Path | None = None) -> Batch:
@@ -87,13 +92,10 @@ class BatchService:
         keep: bool = True,
     ) -> Iterator[Row]:
         """Checks the rows from `start` on, and yields a result or an error for each."""
-        results = check_all(self.checks, batch.requests(start), submit, choice, by, keep=keep)
+        requests = map(batch.request, range(start, len(batch.rows)))
+        results = check_all(self.checks, requests, submit, choice, by, keep=keep)
         for place, result in enumerate(results, start):
-            row_id = batch.ids[place]
-            if isinstance(result, Result):
-                yield result.as_json(row_id)
-            else:
-                yield {"id": f"row-{place + 1}" if row_id is None else row_id, "error": str(result)}
+            yield batch.result_row(place, result)
             report("Checking claims", place + 1, len(batch.rows))
 
     def write(

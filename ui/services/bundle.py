@@ -9,23 +9,33 @@ from storage.history.checks import History
 from storage.library.documents import DocumentStore
 from storage.model_versions import ModelVersions
 from storage.secret import Secret
-from ui.services.articles import ArticleService
 from ui.services.batches import BatchService
 from ui.services.checks import CheckService
 from ui.services.exports import ExportService
 from ui.services.library import LibraryService
 from ui.services.retraining import RetrainingService
 from ui.services.reviews import ReviewService
+from ui.services.sheet_runs import SheetRunService
 from ui.services.sources import SourceService
+from ui.services.stories import StoryService
+from ui.services.story_claims import StoryClaimService
 from ui.services.viewer import ViewerService
+from ui.services.worker import Worker
 
 
 @dataclass(frozen=True)
 class Services:
-    """The services that change things, and the stores that the interfaces only read."""
+    """The services that change things, and the stores that the interfaces only read.
+
+    The desk runs `worker` behind its pages, and a command runs `story_worker` on one story.
+    """
 
     checks: CheckService
-    articles: ArticleService
+    stories: StoryService
+    story_claims: StoryClaimService
+    sheet_runs: SheetRunService
+    worker: Worker
+    story_worker: Worker
     batches: BatchService
     reviews: ReviewService
     exports: ExportService

@@ -18,7 +18,7 @@ from engine.language.words import is_mostly_figures
 from engine.loading import Models
 from storage.accounts import OWNER, Person
 from storage.embedding import StoredVectors
-from storage.history.checks import History
+from storage.history.checks import History, Link
 from storage.history.likeness import PastClaims
 from storage.library.search import StoredLibrary
 from storage.model_versions import ModelVersions
@@ -62,15 +62,24 @@ class CheckService:
         choice: ReasonerChoice = ReasonerChoice.AUTO,
         by: Person = OWNER,
         observer: CheckObserver = no_observer,
-        left_out: Sequence[Evidence] = (),
     ) -> Result:
-        """Checks a claim and stores it. `left_out` are the quotes that it is told to pass over."""
+        """Checks a claim and stores it."""
+        return self.keep(claim, self.unkept(claim, choice, observer), by)
+
+    def unkept(
+        self,
+        claim: Claim,
+        choice: ReasonerChoice = ReasonerChoice.AUTO,
+        observer: CheckObserver = no_observer,
+        left_out: Sequence[Evidence] = (),
+    ) -> Checked:
+        """Returns a check that is ready to store. `left_out` are the quotes that it passes over."""
         self.require_checkable(claim)
         self.load_for(claim)
         started = time.perf_counter()
         checked = self.with_precedents(self.judge(claim, choice, observer))
         checked = replace(checked, result=checked.result.without(left_out))
-        return self.keep(claim, checked, by, time.perf_counter() - started)
+        return with_fields(checked, seconds=round(time.perf_counter() - started, 4))
 
     def require_checkable(self, claim: Claim) -> None:
         """Refuses what is no English sentence, or an unknown collection, before models load."""
@@ -105,11 +114,22 @@ class CheckService:
         sameness = self.checker().precedents(checked.case.statements[0], near)
         shown = sorted(sameness.items(), key=lambda item: not item[1])[:PRECEDENTS_SHOWN]
         seen = self.history.seen_before(dict(shown))
-        return replace(checked, result=checked.result.model_copy(update={"seen_before": seen}))
+        return with_fields(checked, seen_before=seen)
 
-    def keep(self, claim: Claim, checked: Checked, by: Person, seconds: float) -> Result:
-        """Stores a check under its maker's name."""
-        stamps = {"made_by": by.name, "seconds": round(seconds, 4)}
-        result = checked.result.model_copy(update=stamps)
-        self.history.save(claim, replace(checked, result=result))
-        return result
+    def keep(
+        self,
+        claim: Claim,
+        checked: Checked,
+        by: Person,
+        link: Link | None = None,
+        story_id: str = "",
+    ) -> Result:
+        """Stores a check under its maker's name, with its `link` to a story or a sheet."""
+        checked = with_fields(checked, made_by=by.name, story_id=story_id)
+        self.history.save(claim, checked, link)
+        return checked.result
+
+
+def with_fields(checked: Checked, **fields: object) -> Checked:
+    """Returns the check with these fields of its result set."""
+    return replace(checked, result=checked.result.model_copy(update=fields))

@@ -1,4 +1,4 @@
-"""Checks as a report, ClaimReview, CSV or JSON. Each says who decided: the model or a person."""
+"""Checks as a report, ClaimReview, CSV or JSON. Stories as a Word file or a report."""
 
 import json
 from base64 import b64encode
@@ -8,11 +8,16 @@ from enum import StrEnum
 from typing import Any
 
 from engine.domain.result import Result
+from engine.domain.stories import Story
+from storage.accounts import Person
+from storage.database import Database
 from storage.history.checks import History
+from storage.newsroom import Newsroom, read_newsroom, save_newsroom
+from ui.views.claim_review import claim_reviews
+from ui.views.findings import findings_of
 from ui.views.render import render, style_sheet
 from ui.views.sheets import as_csv, quoted
-from ui.views.wording import VERDICT_WORDS, decided_by, note_of, rating_of, working_lines
-from ui.views.workings import standing_workings
+from ui.views.wording import decided_by, note_of, rating_of
 
 
 class Format(StrEnum):
@@ -32,11 +37,46 @@ MEDIA = {
 }
 
 
+class StoryFormat(StrEnum):
+    """The formats in which a story can be exported."""
+
+    DOCX = "docx"
+    HTML = "html"
+
+
+STORY_MEDIA = {
+    StoryFormat.DOCX: "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    StoryFormat.HTML: "text/html",
+}
+
+
 @dataclass(frozen=True)
 class ExportService:
-    """Writes past checks out for people who have no desk."""
+    """Writes past checks and stories out for people who have no desk."""
 
     history: History
+    database: Database
+
+    def newsroom(self) -> Newsroom:
+        """Returns the author of the desk's ClaimReviews."""
+        return read_newsroom(self.database)
+
+    def name_newsroom(self, newsroom: Newsroom, by: Person) -> None:
+        """Sets that author, for an admin."""
+        by.require_admin()
+        save_newsroom(self.database, newsroom)
+
+    def story(self, story: Story, form: StoryFormat) -> bytes:
+        """Returns the draft with what was found and decided on each claim."""
+        results = self.history.among([claim.check_id or "" for claim in story.claims])
+        findings = findings_of(story, results)
+        if form is StoryFormat.HTML:
+            return render(
+                "story_report", story=story, findings=findings, style=style_sheet()
+            ).encode()
+        from ui.views.word_export import word_file
+
+        return word_file(story, findings)
 
     def export(self, ids: Sequence[str], form: Format, url: str = "") -> str:
         """Returns the checks as one text. `url` is where a ClaimReview will be published."""
@@ -48,7 +88,7 @@ class ExportService:
             return as_csv([list(rows[0]), *(list(row.values()) for row in rows)])
         if form is Format.JSON:
             return json.dumps([result.as_json() for result in results], indent=2) + "\n"
-        reviews = [_claim_review(result, url) for result in results]
+        reviews = claim_reviews(results, self.newsroom(), url.strip())
         written = json.dumps(reviews[0] if len(reviews) == 1 else reviews, indent=2)
         return written.replace("<", "\\u003c") + "\n"  # It will be pasted into a script element.
 
@@ -85,34 +125,4 @@ def _row(result: Result) -> dict[str, Any]:
         "date": str(result.date or ""),
         "checked_at": result.checked_at.isoformat(timespec="seconds"),
         **quoted(result.as_json()),
-    }
-
-
-def _claim_review(result: Result, url: str) -> dict[str, Any]:
-    flag = result.flag
-    lines = (line for working in standing_workings(result) for line in working_lines(working))
-    said = (
-        decided_by(result),
-        *(f"{line.removesuffix('.')}." for line in lines),
-        *(quote.left_out_note for quote in result.left_out),
-        note_of(flag),
-    )
-    claim: dict[str, Any] = {"@type": "Claim"}
-    if result.speaker:
-        claim["author"] = {"@type": "Person", "name": result.speaker}
-    if result.date:
-        claim["datePublished"] = str(result.date)
-    return {
-        "@context": "https://schema.org",
-        "@type": "ClaimReview",
-        "url": url or f"urn:factdesk:check:{result.check_id}",
-        "claimReviewed": result.claim,
-        "datePublished": str((flag.flagged_at if flag else result.checked_at).date()),
-        **({"author": {"@type": "Person", "name": flag.made_by}} if flag and flag.made_by else {}),
-        "itemReviewed": claim,
-        "reviewRating": {
-            "@type": "Rating",
-            "alternateName": (flag and flag.rating) or VERDICT_WORDS[result.standing_verdict],
-            "ratingExplanation": " ".join(filter(None, said)),
-        },
     }

@@ -54,3 +54,8 @@ def logged(error: Exception) -> FactdeskError:
     """Logs an unexpected error, and gives the one to show in its place."""
     logging.error("", exc_info=error, stacklevel=2)
     return FactdeskError(UNEXPECTED)
+
+
+def for_the_user(error: Exception) -> FactdeskError:
+    """The error to show. An unexpected one is logged, and a general message takes its place."""
+    return error if isinstance(error, FactdeskError) else logged(error)

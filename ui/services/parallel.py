@@ -13,7 +13,7 @@ from engine.domain.result import Result
 from engine.domain.verdicts import ReasonerChoice
 from engine.ingest.requests import CheckRequest
 from storage.accounts import OWNER, Person
-from ui.services.checks import CheckService
+from ui.services.checks import CheckService, with_fields
 
 LEAST_TOGETHER = 8
 Job = Future[Checked | FactdeskError]
@@ -23,7 +23,7 @@ Submit = Callable[[Claim, ReasonerChoice], Job]
 @contextmanager
 def in_threads(checks: CheckService) -> Iterator[Submit]:
     """Gives a function that starts a check in a pool of threads."""
-    pool = ThreadPoolExecutor(_at_once())
+    pool = ThreadPoolExecutor(at_once())
     try:
         yield lambda claim, choice: pool.submit(or_error, checks.judge, claim, choice)
     finally:
@@ -44,7 +44,7 @@ def check_all(
     The next group runs while one is stored. Claims that ran together share their time evenly.
     Without `keep`, nothing goes into the history.
     """
-    waiting, together = iter(requests), max(LEAST_TOGETHER, _at_once())
+    waiting, together = iter(requests), max(LEAST_TOGETHER, at_once())
     started = time.perf_counter()
 
     def start(request: CheckRequest | FactdeskError) -> tuple[Claim, Job] | FactdeskError:
@@ -67,9 +67,8 @@ def check_all(
         return claim, checks.with_precedents(done) if keep else done
 
     def store(claim: Claim, checked: Checked, seconds: float) -> Result:
-        if keep:
-            return checks.keep(claim, checked, by, seconds)
-        return checked.result.model_copy(update={"seconds": round(seconds, 4)})
+        timed = with_fields(checked, seconds=round(seconds, 4))
+        return checks.keep(claim, timed, by) if keep else timed.result
 
     running = [start(request) for request in islice(waiting, together)]
     while group := running:
@@ -81,7 +80,8 @@ def check_all(
             yield outcome if isinstance(outcome, FactdeskError) else store(*outcome, seconds)
 
 
-def _at_once() -> int:
+def at_once() -> int:
+    """Returns how many checks keep the cores busy."""
     from engine.models.hardware import checks_at_once
 
     return checks_at_once()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from engine.domain.claims import MAX_CLAIM_CHARACTERS
 from engine.domain.errors import FactdeskError
 from engine.domain.result import Evidence, Flag, PassageMark, Result, ReviewStep
 from engine.domain.text import clean_text
@@ -11,9 +12,10 @@ from engine.ingest.requests import given_evidence
 from storage.accounts import Person
 from storage.history.checks import History
 from ui.services.checks import CheckService
+from ui.services.story_work import ClaimWork
 from ui.views.wording import VERDICT_WORDS, cited, contradicts, decision_words, percent
 
-LONGEST = {"note": 10_000, "rating": 80}
+LONGEST = {"note": 10_000, "rating": 80, "comment": 10_000, "reading": MAX_CLAIM_CHARACTERS}
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class ReviewService:
 
     history: History
     checks: CheckService
+    stories: ClaimWork
     forget: Callable[[], None]
 
     def flag(
@@ -48,7 +51,7 @@ class ReviewService:
             rating = earlier.rating if is_kept else ""
         if note is None:
             note = earlier.note if verdict is earlier.verdict or author == by.name else ""
-        note, rating = _typed("note", note), _typed("rating", rating)
+        note, rating = typed_text("note", note), typed_text("rating", rating)
         if contradicts(rating, verdict):
             raise FactdeskError(
                 f"The rating “{rating}” contradicts {VERDICT_WORDS[verdict]}: change one of them."
@@ -86,7 +89,10 @@ class ReviewService:
         adding: str = "",
         put_back: Sequence[str] = (),
     ) -> tuple[Result, list[str]]:
-        """Checks a past claim on today's library and model, and says what changed."""
+        """Checks a past claim on today's library and model, and says what changed.
+
+        A story follows the new check of one of its sentences.
+        """
         earlier, claim = self.history.get(check_id), self.history.asked(check_id)
         _require_passages(earlier, without, earlier.evidence)
         _require_passages(earlier, put_back, earlier.left_out)
@@ -101,7 +107,9 @@ class ReviewService:
         )
         is_named = earlier.reasoner in tuple(ReasonerChoice)
         choice = ReasonerChoice(earlier.reasoner if is_named else "auto")
-        result = self.checks.check(claim, choice, by, left_out=left_out)
+        claim, link = self.stories.placed(earlier, claim)
+        checked = self.checks.unkept(claim, choice, left_out=left_out)
+        result = self.checks.keep(claim, checked, by, link, earlier.story_id)
         return result, list(_changes(earlier, result))
 
     def delete(self, ids: Sequence[str], by: Person) -> None:
@@ -125,7 +133,8 @@ class ReviewService:
         return self._as_seen(result.check_id, None if is_saved else seen)
 
 
-def _typed(name: str, text: str) -> str:
+def typed_text(name: str, text: str) -> str:
+    """Returns what a person typed into the box of this name, unless it is past its limit."""
     if len(text := clean_text(text).strip()) > LONGEST[name]:
         raise FactdeskError(
             f"Nothing was saved: the {name} has {len(text):,} characters, and the limit is "

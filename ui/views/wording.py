@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from engine.domain.result import Evidence, Flag, Result, ReviewStep
+from engine.domain.stories import Story, StoryClaim
 from engine.domain.text import Annotation, rendered
 from engine.domain.verdicts import Stance, Verdict
 
@@ -32,6 +34,14 @@ SENTENCE_WORDS = {
     "question": "Question",
     "foreign": "Not in English",
     "other": "Nothing to check",
+    "claim": "Not checked",
+    "selection": "Not checked",
+}
+ROLE_WORDS = {
+    "lookalike": "is much like the draft. Until you say whether it is a source or a copy, it can "
+    "refute and cannot support.",
+    "copy": "is a copy of the draft, so it is no evidence.",
+    "draft": "has the very words of the draft or an earlier version, so it is no evidence.",
 }
 RATINGS = ("True", "Mostly true", "Misleading", "Missing context", "Unproven", "Outdated", "False")
 # Ratings that say the opposite of a verdict.
@@ -52,7 +62,8 @@ def percent(chance: float) -> str:
 
 def annotated(text: str, annotations: Iterable[Annotation]) -> str:
     """The words as they were written, each annotated span followed by what it stands for."""
-    return rendered(text, annotations, "{words} [{meaning}]")
+    trimmed = [replace(span, meaning=span.meaning.strip()) for span in annotations]
+    return rendered(text, trimmed, "{words} [{meaning}]")
 
 
 def cited(item: Evidence) -> str:
@@ -110,3 +121,28 @@ def decided_by(result: Result) -> str:
     if flag.verdict is result.verdict:
         return f"{who} confirmed the model's verdict ({model})."
     return f"{who} decided this, and corrected the model's verdict ({model})."
+
+
+def who(name: str) -> str:
+    """A person within a sentence. On a desk without accounts nobody has a name."""
+    return name or "a person"
+
+
+def signed_by(claim: StoryClaim) -> str:
+    """Who has signed a claim off."""
+    names = " and ".join(filter(None, (signed.made_by for signed in claim.sign_offs)))
+    return f"Signed off by {names}" if names else "Signed off"
+
+
+def progress_words(story: Story) -> str:
+    """How far a story's checks and sign-offs have got, and what was found."""
+    progress = story.progress
+    if not progress.total:
+        return "no claims"
+    waiting = progress.due + progress.stopped
+    done = [f"{progress.total - waiting} of {progress.total} checked"] if waiting else []
+    found = [
+        f"{n} {VERDICT_WORDS[verdict].lower()}" for verdict, n in progress.verdicts.items() if n
+    ]
+    signed = f"{progress.open} of {progress.total} open" if progress.open else "all signed off"
+    return ", ".join([*done, *found, signed])

@@ -7,9 +7,10 @@ import gradio as gr
 
 from engine.domain.errors import FactdeskError
 from engine.domain.result import Result
-from engine.domain.text import clean_text
+from engine.domain.text import MarkedText, clean_text
 from engine.domain.verdicts import Verdict
-from engine.language.typed_search import MarkedText, marked, terms_of
+from engine.language.document_dates import last_day
+from engine.language.typed_search import marked, terms_of
 from engine.language.written_dates import parse_date
 from storage.history.checks import Filter, Review
 from storage.history.words import excerpt_of
@@ -65,7 +66,7 @@ def history_tab(services: Services, page: gr.Blocks, tabs: gr.Tabs, tab: gr.Tab)
                 query=clean_text(form[query]).strip(),
                 verdict=Verdict(form[verdict]) if form[verdict] else None,
                 since=parse_date(form[since]),
-                until=parse_date(form[until]),
+                until=last_day(form[until]),
                 least=least,
                 most=most,
                 review=Review(form[review]) if form[review] else None,

@@ -1,0 +1,43 @@
+"""Reads each sentence of a draft with what the sentences before it have established."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Sequence
+
+from engine.domain.text import Annotation, apart, rendered
+from engine.language.dates import relative_dates
+from engine.language.descriptions import Descriptions
+from engine.language.earlier_periods import EarlierPeriods
+from engine.language.hearsay import SAYER, SAYING
+from engine.language.names import resolve_names
+from engine.language.quotes import blank_quotations, is_all_quotation, outside_quotations
+from engine.language.words import NAME
+
+SAID_BY = re.compile(rf"\b(?:{SAYING}) ({NAME.pattern})(?=[,.])")
+
+
+def resolve_references(
+    sentences: Sequence[str], today: dt.date | None = None
+) -> Iterator[tuple[Annotation, ...]]:
+    """For each sentence, what "she", "the vote" and "that month" stand for, and who is quoted."""
+    periods, descriptions, sayer = EarlierPeriods(), Descriptions(), ""
+    for written, named in zip(sentences, resolve_names(sentences), strict=True):
+        sentence = re.sub(r"\s", " ", written)
+        if is_all_quotation(sentence):
+            yield (Annotation(0, 0, "speaker", f"{sayer} said: "),) if sayer else ()
+            continue
+        found = [*periods.resolve(sentence), *descriptions.resolve(sentence)]
+        annotations = apart([*named, *outside_quotations(sentence, found)])
+        dated = apart([*annotations, *relative_dates(sentence, today)])
+        own_words = blank_quotations(rendered(sentence, dated))
+        periods.note(own_words)
+        descriptions.note(own_words)
+        sayer = _sayer(own_words)
+        yield annotations
+
+
+def _sayer(sentence: str) -> str:
+    """The one person whose words the sentence reports, if it names them."""
+    inverted = SAID_BY.finditer(sentence) if sentence.startswith(" ") else ()
+    sayers = {found[1] for found in (*SAYER.finditer(sentence), *inverted)}
+    return sayers.pop() if len(sayers) == 1 and not sayers & {"He", "She", "It", "They"} else ""

@@ -1,0 +1,1 @@
+"""Stories: their drafts, claims and documents."""
