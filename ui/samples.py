@@ -19,3 +19,8 @@ def sample_claims() -> list[str]:
 def sample_documents() -> list[Document]:
     """The documents that settle the sample claims, marked as samples."""
     return [Document.plain(**row, sample=True) for row in _samples()["documents"]]
+
+
+def sample_draft() -> str:
+    """A draft on the sample documents, with a few errors in it."""
+    return str(_samples()["draft"])

@@ -18,7 +18,7 @@ from engine.domain.errors import FactdeskError
 from engine.domain.hosts import is_loopback
 from engine.ingest.files import MAX_FILE_BYTES
 from ui.api.app import build_api
-from ui.pages.panel import SCRIPT, caller, listen, panel
+from ui.pages.panel import caller, listen, panel, script
 from ui.pages.startup import Startup
 from ui.pages.tabs.check import check_tab
 from ui.pages.tabs.history import history_tab
@@ -26,11 +26,13 @@ from ui.pages.tabs.library import library_tab
 from ui.pages.tabs.model import model_tab
 from ui.pages.tabs.sheet import sheet_tab
 from ui.pages.tabs.sources import sources_tab
+from ui.pages.tabs.stories import stories_tab
 from ui.services.bundle import Services
-from ui.views.render import STYLE, render
+from ui.views.render import STORY_STYLE, STYLE, render
 
 USUAL_PORT = 7860
 UPLOADS_KEPT_SECONDS = 3600
+HEAD_SCRIPTS = "address.js", "offline.js", "paste.js"
 
 
 def build_page(services: Services, startup: Startup) -> gr.Blocks:
@@ -42,26 +44,35 @@ def build_page(services: Services, startup: Startup) -> gr.Blocks:
     with page:
         masthead = panel(render("masthead", person=None))
         startup.banner(page)
-        with gr.Tabs() as tabs:
-            with gr.Tab("Check") as tab:
+        with gr.Tabs(overflow_behavior="wrap"):
+            with _tab("Stories") as tab:
+                stories_tab(services, page, tab)
+            with _tab("Check") as tab:
                 check_tab(services, page, tab)
-            with gr.Tab("Sheet"):
-                sheet_tab(services)
-            with gr.Tab("Library") as tab:
+            with _tab("Sheet") as tab:
+                sheet_tab(services, tab)
+            with _tab("Library") as tab:
                 library_tab(services, tab)
-            with gr.Tab("History", id="history") as tab:
-                history_tab(services, page, tabs, tab)
-            with gr.Tab("Model") as tab:
+            with _tab("History") as tab:
+                history_tab(services, tab)
+            with _tab("Model") as tab:
                 model_tab(services, tab)
-            with gr.Tab("Sources") as tab:
+            with _tab("Sources") as tab:
                 sources_tab(services, tab)
 
         def greet(request: gr.Request) -> str:
             return render("masthead", person=caller(request))
 
         listen([page.load], greet, None, masthead)
-        page.load(None, js=SCRIPT.with_name("offline.js").read_text(encoding="utf-8"))
+        page.load(None, js="() => factdesk.showTab()")
     return page
+
+
+def _tab(label: str) -> gr.Tab:
+    """A tab that the address names while it is open."""
+    tab = gr.Tab(label, id=label.lower())
+    tab.select(None, js=f"() => factdesk.enter('{tab.id}')")
+    return tab
 
 
 def build_app(services: Services, startup: Startup, *, is_exposed: bool) -> FastAPI:
@@ -76,7 +87,8 @@ def build_app(services: Services, startup: Startup, *, is_exposed: bool) -> Fast
         page,
         "/",
         theme=theme,
-        css_paths=STYLE,
+        css_paths=[STYLE, STORY_STYLE],
+        head="".join(f"<script>{script(name)}</script>" for name in HEAD_SCRIPTS),
         footer_links=[],
         run_history=False,
         ssr_mode=False,
@@ -113,7 +125,11 @@ def serve_desk(services: Services, host: str, port: int | None, *, open_browser:
         config = uvicorn.Config(
             app, log_config=None, log_level="error", timeout_graceful_shutdown=2
         )
-        uvicorn.Server(config).run([listener])
+        services.worker.begin()
+        try:
+            uvicorn.Server(config).run([listener])
+        finally:
+            services.worker.stop()
 
 
 def _open_browser(address: str, private: Path) -> None:

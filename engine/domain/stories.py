@@ -124,8 +124,8 @@ class DraftVersion(Frozen):
 class StoryDocument(Frozen):
     """A library document with a part in a story.
 
-    A `lookalike` waits for a person to say that it is a `source` or a `copy`. A `draft` has the very
-    words of the story's `version`.
+    A `lookalike` waits for a person to say that it is a `source` or a `copy`. A `draft` has the
+    very words of the story's `version`.
     """
 
     id: str

@@ -64,6 +64,8 @@ class Guard:
         request, received = HTTPConnection(scope), 0
         limit = _body_limit(request)
         headers = VIEWER_HEADERS if scope["path"].startswith(VIEWER_PATHS) else HEADERS
+        if scope["path"] == "/":  # Or Back would show it, broken, to someone who has signed out.
+            headers = headers | {"Cache-Control": "no-store"}
 
         async def within_limit() -> Message:
             nonlocal received
@@ -94,17 +96,13 @@ class Guard:
             return refusal(413, TOO_LARGE.format(limit))
         request.scope["has_accounts"] = has_accounts
         request.scope["person"] = self._person(request, has_accounts)
-        check, secret = request.query_params.get("check", ""), self._services.secret
-        token = request.query_params.get("token", "")
+        secret, token = self._services.secret, request.query_params.get("token", "")
         if path == "/" and not has_accounts and secret.matches(token):
-            return admitted_owner(request, secret, check)
+            return admitted_owner(request, secret, _page_wanted(request))
         if request.scope["person"] or path == SIGN_IN:
             return None
-        if path == "/":
-            return RedirectResponse(f"{SIGN_IN}?check={quote(check)}", 303)
-        if path.startswith(VIEWER_PAGES):
-            wanted = f"{quote(path)}?{urlencode(request.query_params.multi_items())}"
-            return RedirectResponse(f"{SIGN_IN}?{urlencode({'next': wanted.rstrip('?')})}", 303)
+        if path == "/" or path.startswith(VIEWER_PAGES):
+            return RedirectResponse(f"{SIGN_IN}?{urlencode({'next': _page_wanted(request)})}", 303)
         command = "factdesk accounts token NAME" if has_accounts else "factdesk token"
         return refusal(401, f"Sign in, or give the Bearer token that {command} prints.")
 
@@ -119,21 +117,23 @@ class Guard:
 
 
 def admitted(
-    request: HTTPConnection, cookie: str, token: str, lasts: dt.timedelta, check: str
+    request: HTTPConnection, cookie: str, token: str, lasts: dt.timedelta, wanted: str
 ) -> Response:
-    """Gives the browser its cookie, and sends it on to the document or check that it asked for."""
-    wanted = request.query_params.get("next", "")
-    if not wanted.startswith(VIEWER_PAGES):
-        wanted = f"/?check={quote(check)}" if check else "/"
-    response = RedirectResponse(wanted, 303)
+    """Gives the browser its cookie, and sends it on to the desk's page that it `wanted`."""
+    response = RedirectResponse(wanted if wanted.startswith(("/?", *VIEWER_PAGES)) else "/", 303)
     is_secure = request.headers.get("origin", str(request.url)).startswith("https:")
     response.set_cookie(cookie, token, int(lasts.total_seconds()), secure=is_secure, httponly=True)
     return response
 
 
-def admitted_owner(request: HTTPConnection, secret: Secret, check: str) -> Response:
+def admitted_owner(request: HTTPConnection, secret: Secret, wanted: str) -> Response:
     """Lets in a browser that has shown the desk's secret."""
-    return admitted(request, secret.cookie, secret.read(), SECRET_KEPT, check)
+    return admitted(request, secret.cookie, secret.read(), SECRET_KEPT, wanted)
+
+
+def _page_wanted(request: HTTPConnection) -> str:
+    query = [(name, value) for name, value in request.query_params.multi_items() if name != "token"]
+    return f"{quote(request.scope['path'])}?{urlencode(query)}".rstrip("?")
 
 
 def _body_limit(request: HTTPConnection) -> int:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Request
+from fastapi import APIRouter, Form, Query, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from engine.domain.errors import FactdeskError
@@ -13,28 +13,33 @@ from ui.views.render import render, style_sheet
 
 routes = APIRouter(include_in_schema=False)
 Field = Annotated[str, Form()]
+Wanted = Annotated[str, Query(alias="next")]
 
 
 @routes.get(SIGN_IN)
-def form(request: Request, check: str = "") -> Response:
-    """Shows the sign-in form. `check` is the id of the check to open afterwards."""
-    return _page(request, check, "", 200)
+def form(request: Request) -> Response:
+    """Shows the sign-in form."""
+    return _page(request, "", 200)
 
 
 @routes.post(SIGN_IN)
 def sign_in(
-    services: Injected, request: Request, name: Field = "", password: Field = "", check: Field = ""
+    services: Injected,
+    request: Request,
+    name: Field = "",
+    password: Field = "",
+    wanted: Wanted = "",
 ) -> Response:
     """Lets the browser in, or shows the form again with the reason."""
     if not request.scope["has_accounts"]:
         if services.secret.matches(password.strip()):
-            return admitted_owner(request, services.secret, check)
-        return _page(request, check, "That is not this desk's secret.", 403)
+            return admitted_owner(request, services.secret, wanted)
+        return _page(request, "That is not this desk's secret.", 403)
     try:
         token = services.accounts.sign_in(name.strip(), password)
     except FactdeskError as error:
-        return _page(request, check, str(error), 403)
-    return admitted(request, COOKIE, token, SESSION, check)
+        return _page(request, str(error), 403)
+    return admitted(request, COOKIE, token, SESSION, wanted)
 
 
 @routes.post("/sign-out")
@@ -46,6 +51,6 @@ def sign_out(services: Injected, request: Request) -> Response:
     return response
 
 
-def _page(request: Request, check: str, problem: str, status: int) -> Response:
-    values = {"check": check, "problem": problem, "has_accounts": request.scope["has_accounts"]}
+def _page(request: Request, problem: str, status: int) -> Response:
+    values = {"problem": problem, "has_accounts": request.scope["has_accounts"]}
     return HTMLResponse(render("sign_in", **values, style=style_sheet()), status)

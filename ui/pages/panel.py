@@ -26,7 +26,7 @@ PAGE_SIZE = 15
 UNNOTICED_SECONDS = 0.1
 PRIVATE = {"api_visibility": "private", "show_progress": "hidden", "concurrency_limit": None}
 
-SCRIPT = Path(__file__).with_name("panel.js")
+SCRIPTS = Path(__file__).with_name("scripts")
 # On a phone the result is below the form, and on a desk this moves nothing.
 BRING_INTO_VIEW = """() => setTimeout(() => {
   const box = document.getElementById('%s');
@@ -35,11 +35,22 @@ BRING_INTO_VIEW = """() => setTimeout(() => {
 }, 100)"""
 
 
-def panel(value: str = "", name: str | None = None) -> gr.HTML:
-    """A region of HTML whose `data-action` buttons fire its click event. `name` is its id."""
+def script(name: str) -> str:
+    """The text of one of the pages' scripts."""
+    return (SCRIPTS / name).read_text(encoding="utf-8")
+
+
+def panel(
+    value: str = "", name: str | None = None, tab: gr.Tab | None = None, scripts: Sequence[str] = ()
+) -> gr.HTML:
+    """A region of HTML whose `data-action` buttons fire its click event. `name` is its id.
+
+    Further `scripts` run after panel.js and in its scope, where `ownTab` is the id of the `tab`.
+    """
+    own_tab = f"const ownTab = '{tab.id if tab else ''}';"
     return gr.HTML(
         value,
-        js_on_load=SCRIPT.read_text(encoding="utf-8"),
+        js_on_load="\n".join([own_tab, *map(script, ("panel.js", *scripts))]),
         apply_default_css=False,
         elem_id=name,
         elem_classes="panel",
@@ -49,6 +60,13 @@ def panel(value: str = "", name: str | None = None) -> gr.HTML:
 def text_box(**options: Any) -> gr.Textbox:
     """A text box that starts empty, or one that was never on screen would send None."""
     return gr.Textbox(value="", **options)
+
+
+def keep_typed(page: gr.Blocks, box: gr.Textbox, name: str) -> None:
+    """Keeps what is typed in a box through a reload, such as Gradio's when the server stops."""
+    key = f"'factdesk-{name}'"
+    box.change(None, box, js=f"(text) => sessionStorage.setItem({key}, text)")
+    page.load(None, box, box, js=f"(text) => text || (sessionStorage.getItem({key}) ?? '')")
 
 
 def date_box(label: str) -> gr.Textbox:

@@ -13,9 +13,10 @@ from ui.views import wording, workings
 from ui.views.chart_layout import lay_out_ranking, lay_out_trend
 from ui.views.graph_layout import lay_out
 from ui.views.marks import row_number
+from ui.views.stories import pieces_of
 from ui.views.table_layout import header_rows, new_sections, quoted_columns
 
-STYLE = Path(__file__).with_name("style.css")
+STYLE, STORY_STYLE = (Path(__file__).with_name(name) for name in ("style.css", "story.css"))
 
 
 @cache
@@ -36,6 +37,8 @@ def _templates() -> Environment:
         "new_sections": new_sections,
         "quoted_columns": quoted_columns,
         "row_number": row_number,
+        "pieces_of": pieces_of,
+        "zip": zip,
     }
     templates.filters |= {"percent": wording.percent, "day": spelled_period}
     templates.filters["segment"] = partial(quote, safe="")
@@ -72,7 +75,7 @@ def progress(task: str, done: int, total: int) -> str:
 
 def style_sheet() -> str:
     """The CSS, for pages that carry their own copy."""
-    return STYLE.read_text(encoding="utf-8")
+    return "".join(path.read_text(encoding="utf-8") for path in (STYLE, STORY_STYLE))
 
 
 def viewer_style_sheet() -> str:

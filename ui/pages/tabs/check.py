@@ -17,6 +17,7 @@ from ui.pages.panel import (
     collections,
     columns,
     date_box,
+    keep_typed,
     listen,
     panel,
     reporting,
@@ -35,23 +36,6 @@ NOT_USED = (
     "The evidence, speaker and date of your last claim were not used. "
     "Open their section to use them for this one."
 )
-# Hands a pasted picture to the upload box of the tab that is open.
-PASTE = """() => document.addEventListener('paste', (event) => {
-  const open = [...document.querySelectorAll('.takes-pastes')].find((box) => box.offsetParent);
-  const input = open?.querySelector('input[type=file]');
-  if (!input || !event.clipboardData.files.length || event.clipboardData.getData('text')) return;
-  const pasted = new DataTransfer();
-  for (const file of event.clipboardData.files) {
-    const name = file.name.replace(/^image\\./, `pasted-${Date.now()}.`);
-    pasted.items.add(new File([file], name, {type: file.type}));
-  }
-  input.files = pasted.files;
-  input.dispatchEvent(new Event('change', {bubbles: true}));
-  event.preventDefault();
-})"""
-# Gradio reloads the page when the server stops in the middle of a check.
-KEEP_CLAIM = "(claim) => sessionStorage.setItem('factdesk-claim', claim)"
-RESTORE_CLAIM = "(claim) => claim || (sessionStorage.getItem('factdesk-claim') ?? '')"
 
 
 def check_tab(services: Services, page: gr.Blocks, tab: gr.Tab) -> None:
@@ -177,6 +161,4 @@ def check_tab(services: Services, page: gr.Blocks, tab: gr.Tab) -> None:
     listen([page.load, tab.select], refresh, collection, collection)
     section.expand(None, None, [is_open, used_for], js="() => [true, '']")
     section.collapse(None, None, is_open, js="() => false")
-    claim.change(None, claim, js=KEEP_CLAIM)
-    page.load(None, claim, claim, js=RESTORE_CLAIM)
-    page.load(None, js=PASTE)
+    keep_typed(page, claim, "claim")

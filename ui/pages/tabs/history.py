@@ -38,7 +38,7 @@ WAITING = "Choose a check to see it as it was given."
 CONFIDENCES = {"Under 60%": (0.0, 0.6), "60% to 80%": (0.6, 0.8), "Over 80%": (0.8, 1.0)}
 
 
-def history_tab(services: Services, page: gr.Blocks, tabs: gr.Tabs, tab: gr.Tab) -> None:
+def history_tab(services: Services, tab: gr.Tab) -> None:
     """Builds the tab, which lists past checks and opens the one that is chosen or linked to."""
     left, right = columns()
     with left:
@@ -87,17 +87,10 @@ def history_tab(services: Services, page: gr.Blocks, tabs: gr.Tabs, tab: gr.Tab)
             return listing(form | {shown_page: int(event.value)}), gr.skip(), int(event.value)
         return gr.skip(), opened.stored(event.value, caller(request)), gr.skip()
 
-    def follow_link(request: gr.Request) -> tuple[object, object]:
-        if check_id := clean_text(request.query_params.get("check", "")):
-            return gr.Tabs(selected="history"), opened.stored(check_id, caller(request))
-        return gr.skip(), gr.skip()
-
     filters: set[Any] = {query, order, verdict, sure, since, until, review}
-    linked = listen([page.load], follow_link, None, [tabs, opened.view])
     changes = [tab.select, *(field.change for field in filters)]
     listen(changes, first_page, filters, [checks, shown_page], trigger_mode="always_last")
-    for done in (linked, opened.acted):
-        after(done, listing, filters | {shown_page}, checks)
+    after(opened.acted, listing, filters | {shown_page}, checks)
     chosen = listen([checks.click], act, filters, [checks, opened.view, shown_page])
     chosen.then(None, js=BRING_INTO_VIEW % "past-result")
 

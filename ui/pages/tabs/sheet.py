@@ -1,62 +1,70 @@
 """The Sheet tab: many claims in, and the same sheet back with their verdicts."""
 
-from base64 import b64encode
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import PurePath
+from dataclasses import replace
+from functools import partial
 
 import gradio as gr
 
 from engine.domain.errors import FactdeskError
-from engine.domain.verdicts import ReasonerChoice
-from engine.ingest.files import File
-from engine.ingest.sheets import EXCEL_SUFFIXES
-from ui.pages.panel import caller, columns, listen, panel, reporting, streamed, uploaded
-from ui.services.batches import Batch, Row, read_batch
+from ui.pages.live import OPEN, Asked, Said, live_panel
+from ui.pages.panel import caller, columns, discard, listen, paged, panel, text_box, uploaded
 from ui.services.bundle import Services
-from ui.services.parallel import in_threads
-from ui.views.render import message, render
-from ui.views.sheets import left_out, results_sheet
+from ui.services.sheet_runs import UNCHECKED
+from ui.views.render import message, problem, render
 
 ADVICE = (
     "Give a CSV or Excel sheet with a column headed “claim”. Columns headed speaker, date and "
     "evidence are used too. You get the sheet back with a verdict in each row."
 )
+ROWS_SHOWN = 100
 
 
-def sheet_tab(services: Services) -> None:
-    """Builds the tab, which checks an uploaded sheet and offers it back."""
+def sheet_tab(services: Services, tab: gr.Tab) -> None:
+    """Builds the tab, which has an uploaded sheet checked in the background and offers it back."""
     left, right = columns()
     with left:
         file = gr.File(label="A sheet of claims", elem_id="claims-sheet", elem_classes="low")
         button = gr.Button("Check every row", variant="primary")
+        outcome, started = panel(message(ADVICE), "sheet-started"), text_box(visible=False)
     with right:
-        outcome = panel(message(ADVICE), "sheet")
+        live_panel("sheet", tab, partial(_answer, services))
 
-    def check(path: str | None, request: gr.Request) -> Iterator[str]:
-        def work(show: Callable[[str], None]) -> str:
+    def start(path: str | None, request: gr.Request) -> tuple[str, str, object]:
+        try:
             if not path:
                 raise FactdeskError("Choose a sheet first.")
+            run_id = services.sheet_runs.start(next(uploaded([path])), caller(request))
+        except FactdeskError as error:
+            return problem(error), "", gr.skip()
+        discard([path])
+        return message(ADVICE), f"sheet={run_id}", None
 
-            report, by = reporting(show), caller(request)
-            (sheet,) = uploaded([path])
-            batch = read_batch(sheet)
-            report("Checking claims", 0, len(batch.rows))
-            with in_threads(services.checks) as submit:
-                results = list(services.batches.run(batch, submit, ReasonerChoice.AUTO, report, by))
-            downloads = list(_downloads(sheet, batch, results))
-            return render("sheet", results=results, downloads=downloads)
-
-        yield from streamed(work)
-
-    listen([button.click], check, file, outcome)
+    listen([button.click], start, file, [outcome, started, file]).then(None, started, js=OPEN)
 
 
-def _downloads(file: File, batch: Batch, results: Sequence[Row]) -> Iterator[tuple[str, str, str]]:
-    """The name, the Base64 and what is left out of each download, the user's own format first."""
-    first = file.suffix if batch.sheet else ".xlsx"
-    for suffix in (first, ".csv" if first in EXCEL_SUFFIXES else ".xlsx"):
-        yield (
-            f"{PurePath(file.name).stem}-checked{suffix}",
-            b64encode(results_sheet(batch.sheet, results, suffix)).decode(),
-            left_out(batch.sheet, suffix) if batch.sheet else "",
-        )
+def _answer(services: Services, asked: Asked) -> str:
+    runs, said = services.sheet_runs, asked.said
+    try:
+        asked = _acted(services, asked)
+    except FactdeskError as error:
+        said = Said(problem=str(error))
+    try:
+        if run_id := asked.address.get("sheet"):
+            run, results = runs.store.get(run_id), runs.results(run_id, ROWS_SHOWN)
+            values = {"downloads": runs.downloads(run_id), "person": asked.by, "said": said}
+            return render("sheet", run=run, results=results, unchecked=UNCHECKED, **values)
+    except FactdeskError as error:
+        said = Said(problem=str(error))
+    return paged("sheets", asked.number("page"), runs.store.count(), runs.store.latest, said=said)
+
+
+def _acted(services: Services, asked: Asked) -> Asked:
+    runs = services.sheet_runs
+    if asked.action == "cancel":
+        runs.store.cancel(asked.subject)
+    elif asked.action == "resume":
+        runs.resume(asked.subject, asked.by)
+    elif asked.action == "delete":
+        runs.delete(asked.subject, asked.by)
+        return replace(asked, address={})
+    return replace(asked, address={"page": asked.value}) if asked.action == "page" else asked

@@ -1,12 +1,13 @@
-"""The Sources tab, where each online source is switched on or off."""
+"""The Sources tab, where each online source is switched on or off, and the newsroom is named."""
 
 import gradio as gr
 
 from engine.domain.errors import FactdeskError
 from engine.sources.registry import SOURCES
+from storage.newsroom import Newsroom
 from ui.pages.panel import caller, listen, panel
 from ui.services.bundle import Services
-from ui.views.render import problem, render
+from ui.views.render import message, problem, receipt, render
 
 FIELDS = (*(source.switch for source in SOURCES.values()), "contact")
 
@@ -20,12 +21,16 @@ def sources_tab(services: Services, tab: gr.Tab) -> None:
             "sources",
             choices=services.sources.choices(),
             sources=SOURCES.values(),
+            newsroom=services.exports.newsroom(),
             person=caller(request),
         )
 
     def act(request: gr.Request, event: gr.EventData) -> str:
         value = "" if event.action == "off" else event.fields.get("value", "").strip()
         try:
+            if event.action == "newsroom":
+                services.exports.name_newsroom(Newsroom(**event.fields), caller(request))
+                return state(request) + message("The newsroom is saved.") + receipt(event.receipt)
             if event.value not in FIELDS or (event.action == "on" and not value):
                 raise FactdeskError("Fill in the box first.")
             services.sources.choose(caller(request), **{event.value: value})

@@ -25,7 +25,7 @@ function showDrafts() {
       if (field.value !== value) field.value = value;
     }
     const section = form.querySelector('details') ?? form.closest('details');
-    if (Object.keys(typed).length) section.open = true;
+    if (section && Object.keys(typed).length) section.open = true;
   }
 }
 
@@ -39,18 +39,26 @@ element.addEventListener('input', ({target: {form, name, value}}) => {
 });
 
 // A button sends its action, its value and the fields of its form.
-let acted = false;
+let acted = false, send = (message) => trigger('click', message);
 element.addEventListener('submit', (event) => event.preventDefault());
 element.addEventListener('click', (event) => {
+  if (event.target.matches('[data-discards]')) sessionStorage.removeItem(storageKey(event.target.closest('form')));
   const button = event.target.closest('button[data-action]');
   if (!button || (button.dataset.confirm && !confirm(button.dataset.confirm))) return;
+  // By a double click's second half, a redraw may have put another button in this one's place.
+  if (event.detail > 1 && button.dataset.action !== 'page') return;
   const {form} = button, receipt = String(Math.random());
   const draft = form?.dataset.draft && draftOf(form);
   if (draft) keepDraft(form, {...draft, receipt});
   acted = true;
   const fields = form ? Object.fromEntries(new FormData(form)) : {};
-  trigger('click', {action: button.dataset.action, value: button.dataset.value ?? '', fields, receipt});
+  send({action: button.dataset.action, value: button.dataset.value ?? '', fields, receipt});
   if (form?.dataset.draft) warnIfUnreachable(button);
+});
+
+// In a text box, Ctrl+Enter presses the form's main button.
+element.addEventListener('keydown', ({key, ctrlKey, metaKey, target}) => {
+  if (key === 'Enter' && (ctrlKey || metaKey)) target.form?.querySelector('button.main')?.click();
 });
 
 // Gradio says only that a connection failed, and not what became of the work.
