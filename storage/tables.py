@@ -180,6 +180,7 @@ def _work_columns(owner: str) -> list[Column[Any]]:
 
 
 # `compared` names the draft and the state of the library in which lookalikes were last sought.
+# A number is never used again, since work that is under way knows its story by it.
 stories = Table(
     "stories",
     metadata,
@@ -189,6 +190,7 @@ stories = Table(
     Column("date", sa.Date),
     *_required(sa.Boolean, "only_sources"),
     *_required(sa.DateTime, "changed_at"),
+    sqlite_autoincrement=True,
 )
 
 drafts = Table(
@@ -260,6 +262,7 @@ sheet_runs = Table(
     Column("run_id", Text, nullable=False, unique=True),
     *_required(Text, "name", "made_by", "original"),
     *_required(sa.DateTime, "started_at"),
+    sqlite_autoincrement=True,
 )
 
 sheet_rows = Table(

@@ -9,7 +9,7 @@ import datetime as dt
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, or_, select, true, update
+from sqlalchemy import ColumnElement, Connection, Table, or_, select, true, tuple_, update
 
 from storage.database import Database
 from storage.packing import stored_time
@@ -73,10 +73,14 @@ class Queue:
         due = select(self._table.c.number).where(self._is_due(owner)).limit(1)
         return bool(self.database.fetch(due))
 
-    def hold(self, numbers: Collection[int], *, longer: bool = True) -> None:
-        """Keeps these rows from other workers for a few seconds more, or lets go of them."""
-        if numbers:
-            held = update(self._table).where(self._table.c.number.in_(numbers))
+    def hold(self, rows: Collection[Any], *, longer: bool = True) -> None:
+        """Keeps taken rows from other workers for a few seconds more, or lets go of them.
+
+        One that has been asked for again is left free, or its new work would wait for the hold.
+        """
+        if taken := [(row.number, row.revision) for row in rows]:
+            keys = tuple_(*self._table.c["number", "revision"])
+            held = update(self._table).where(keys.in_(taken))
             self.database.write(held.values(taken_until=stored_time() + TAKEN_FOR * longer))
 
     def change(self, connection: Connection, row: Any, **values: Any) -> bool:

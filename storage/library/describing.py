@@ -18,6 +18,7 @@ from storage.library.records import (
     label,
 )
 from storage.library.writing import clear_passages, put_passages
+from storage.stories.documents import follow_changes
 from storage.tables import documents, replaced
 
 
@@ -47,6 +48,7 @@ def describe(
             details = inherited(standing[attached.provenance.parent], attached.provenance.given)
             connection.execute(update(documents).where(documents.c.id == attached.id), details)
             standing[attached.id] = dict(details)
+        follow_changes(connection, standing)
 
 
 def require_as_seen(record: Record, seen: Given) -> None:

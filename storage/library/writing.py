@@ -22,6 +22,7 @@ from storage.library.records import (
 )
 from storage.packing import packed, stored_time
 from storage.queries import where_in
+from storage.stories.documents import follow_changes
 from storage.tables import documents, passages, replaced
 
 Entries = Sequence[tuple[PendingDocument, Embedded]]
@@ -37,6 +38,9 @@ def put(store: DocumentStore, entries: Entries) -> None:
 def put_within(connection: Connection, store: DocumentStore, entries: Entries) -> None:
     """Stores documents within the caller's transaction. An attachment follows its mail."""
     rows, kept = dict[str, dict[str, Any]](), set[str]()
+    if versions := [pending.document.id for pending, _ in entries if pending.is_version]:
+        attached = [record.id for record in attachments_of(connection, versions)]
+        follow_changes(connection, [*versions, *attached])
     for pending, embedded in entries:
         provenance, row = pending.provenance, _row(pending, embedded)
         if pending.is_version:
@@ -84,6 +88,7 @@ def put_readings(
     connection.execute(own, [{"key": row["key"]} for row in rows])
     renew(connection, "removals")
     put_passages(connection, store, [embedded for _, embedded in changed])
+    follow_changes(connection, [row["key"] for row in rows])
 
 
 def put_again(store: DocumentStore, entries: Entries) -> None:

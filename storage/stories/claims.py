@@ -44,7 +44,7 @@ def ask_again(
     groups: dict[tuple[str, ...], list[int]] = {}
     for row in connection.execute(select(story_claims).where(which)):
         ids = sorted({*row.changed_documents, *changed})
-        is_wholly_due = row.state != "done" and not row.changed_documents
+        is_wholly_due = row.problem or (row.state != "done" and not row.changed_documents)
         is_all = is_wholly_due or len(ids) > MOST_CHANGED
         groups.setdefault(() if is_all else tuple(ids), []).append(row.number)
     for listed, numbers in groups.items():

@@ -3,12 +3,15 @@
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Text, cast, delete, insert, select, update
 
 from storage.history.quotes import may_name
 from storage.queries import where_in
 from storage.stories.claims import ask_again
 from storage.tables import stories, story_claims, story_documents, trails
+
+# A check that is under way may have read a document as it was.
+IS_UNDER_WAY = (story_claims.c.state == "due") & story_claims.c.taken_until.is_not(None)
 
 
 def tie(connection: Connection, story: int, doc_id: str, **values: Any) -> None:
@@ -31,21 +34,22 @@ def follow_changes(connection: Connection, doc_ids: Collection[str]) -> None:
     holders = select(story_documents.c.story_number)
     tied = where_in(connection, holders, story_documents.c.doc_id, doc_ids)
     is_tied = story_claims.c.owner.in_({row["story_number"] for row in tied})
-    ask_again(connection, is_tied | _quotes(doc_ids), None, doc_ids)
+    ask_again(connection, is_tied | IS_UNDER_WAY | _quotes(doc_ids), None, doc_ids)
 
 
 def follow_removal(connection: Connection, doc_ids: Collection[str]) -> None:
     """Forgets removed documents, whose ids hold their names, and asks again what quoted them."""
     gone = delete(story_documents).returning(story_documents.c.doc_id)
     where_in(connection, gone, story_documents.c.doc_id, doc_ids)
-    ask_again(connection, _quotes(doc_ids), None)
+    ask_again(connection, IS_UNDER_WAY | _quotes(doc_ids), None)
     waiting = select(*story_claims.c["number", "changed_documents"])
-    for number, changed in connection.execute(waiting.where(story_claims.c.state != "done")).all():
+    waiting = waiting.where(cast(story_claims.c.changed_documents, Text) != "[]")
+    for number, changed in connection.execute(waiting).all():
         if not set(changed).isdisjoint(doc_ids):
             row = update(story_claims).filter_by(number=number)
             connection.execute(row.values(changed_documents=[]))
 
 
-def _quotes(doc_ids: Collection[str]) -> Any:
-    is_own = trails.c.check_number == story_claims.c.check_number
+def _quotes(doc_ids: Collection[str]) -> ColumnElement[bool]:
+    is_own = trails.c.check_number.in_([story_claims.c.check_number, story_claims.c.newer_number])
     return select(trails.c.check_number).where(is_own, may_name(doc_ids, quoted=True)).exists()

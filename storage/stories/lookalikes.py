@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from sqlalchemy import func, select, update
+from sqlalchemy import Connection, func, select, update
 
 from engine.domain.drafts import DraftScope
 from engine.domain.evidence import Query
-from engine.domain.stories import scope_of
+from engine.domain.stories import Role, scope_of
 from engine.language.likeness import has_same_words, is_much_like
 from storage.library.search import StoredLibrary
 from storage.queries import where_in
+from storage.stories.claims import ask_again
 from storage.stories.documents import tie, untie
 from storage.stories.loading import last_version, load_documents
-from storage.tables import documents, drafts, stories, story_documents
+from storage.tables import documents, drafts, stories, story_claims, story_documents
 
 # The library is searched with up to this many pieces of each draft, of this many characters.
 PIECES, PIECE, DOCUMENTS_A_PIECE = 4, 1500, 10
@@ -57,13 +58,21 @@ def _compare(library: StoredLibrary, number: int, state: str) -> None:
     with database.transaction(writes=True) as connection:
         if not connection.scalar(select(stories.c.number).filter_by(number=number)):
             return
-        own = story_documents.c.story_number == number
+        own, before = story_documents.c.story_number == number, _roles(connection, number)
         connection.execute(update(story_documents).where(own).values(version=0))
         unanswered = select(story_documents.c.doc_id).where(own).filter_by(role="lookalike")
         untie(connection, number, set(connection.scalars(unanswered)) - versions.keys())
         for doc_id, version in versions.items():
             tie(connection, number, doc_id, version=version)
         connection.execute(update(stories).filter_by(number=number).values(compared=state))
+        # A sentence that has not changed may rest on what has now turned out to be the draft.
+        if changed := {doc_id for doc_id, _ in before ^ _roles(connection, number)}:
+            is_checked = (story_claims.c.owner == number) & story_claims.c.check_number.is_not(None)
+            ask_again(connection, is_checked, None, changed)
+
+
+def _roles(connection: Connection, number: int) -> set[tuple[str, Role]]:
+    return {(document.id, document.role) for document in load_documents(connection, number)}
 
 
 def _is_same(draft: Any, document: Any) -> bool:

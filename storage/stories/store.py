@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from engine.domain.drafts import Sentence
-from engine.domain.errors import FactdeskError
+from engine.domain.errors import FactdeskError, or_error
 from engine.domain.stories import Story, StoryDetails
 from engine.ingest.files import File
 from storage import files, work
@@ -61,12 +61,12 @@ class StoryStore:
 
     def draft(self, story_id: str, version: int) -> str:
         """Returns the text of any version."""
-        wanted = select(drafts.c.text).filter_by(
-            version=version, story_number=self.number(story_id)
-        )
-        if (text := self.database.scalar(wanted)) is None:
-            raise FactdeskError(f"The story has no version {version}.", "missing")
-        return str(text)
+        with self.database.transaction() as connection:
+            number = story_row(connection, story_id).number
+            if not 1 <= version <= last_version(connection, number):
+                raise FactdeskError(f"The story has no version {version}.", "missing")
+            wanted = select(drafts.c.text).filter_by(story_number=number, version=version)
+            return str(connection.scalar(wanted))
 
     def original(self, story_id: str, version: int) -> tuple[str, bytes]:
         """Returns the name and bytes of the file that a version came from."""
@@ -131,7 +131,7 @@ class StoryStore:
                 work.resume(connection, table, number, by)
 
     def delete(self, story_id: str) -> None:
-        """Deletes a story, with its drafts and every check that was made for it."""
+        """Deletes a story, its drafts and every check that was made for it, without a trace."""
         with self.changing(story_id) as (connection, number):
             made = select(story_checks.c.check_number).join(story_claims)
             remove_checks(connection, connection.scalars(made.filter_by(owner=number)).all())
@@ -139,7 +139,10 @@ class StoryStore:
             held |= {*connection.scalars(select(story_uploads.c.original).filter_by(owner=number))}
             connection.execute(delete(stories).filter_by(number=number))
             files.release(connection, held)
+        error = or_error(self.database.rewrite)
         self.database.forget_deleted()
+        if error:
+            raise FactdeskError(f"The story is deleted, but traces of it may remain. {error}")
 
 
 def _require_version(connection: Connection, number: int, seen: int) -> None:

@@ -1,5 +1,6 @@
 """Every stored format opens whole, on each back end."""
 
+import json
 import sqlite3
 
 import pytest
@@ -11,9 +12,12 @@ from engine.domain.documents import Document
 from engine.domain.errors import FactdeskError
 from engine.language.passages import split_document
 from storage.database import Database, known_formats
+from storage.newsroom import read_newsroom
+from storage.sheet_runs import SheetRuns
+from storage.stories.store import StoryStore
 from storage.tables import metadata
 from tests.making import holders_of
-from tests.storage.folders import old_folder
+from tests.storage.folders import FORMATS, old_folder
 
 pytestmark = pytest.mark.usefixtures("without_chroma")
 
@@ -58,12 +62,22 @@ def cited(passages):
 @pytest.mark.parametrize("stored_format", known_formats())
 def test_a_folder_of_each_stored_format_opens_whole(open_old, stored_format):
     old, expected = open_old(stored_format)
-    (result,) = old.history.search()
+    result = old.history.get(expected["check_id"])
     assert with_keys_of(expected, result.as_json()) == expected
     assert old.history.asked(result.check_id).pictures[0].digest == result.pictures[0].digest
     old.vectors.bring_up_to_date()
     quotes = old.check(Claim("The Quarle dock has nine cranes.")).evidence
     assert any("nine cranes" in quote.text and quote.stance == "supports" for quote in quotes)
+
+
+def test_a_story_a_sheet_run_and_the_newsroom_open_as_they_were_left(open_old):
+    old, _ = open_old("0006")
+    expected = json.loads((FORMATS / "0006-story.json").read_bytes())
+    (story,), (run,) = StoryStore(old.database).latest(), (runs := SheetRuns(old.database)).latest()
+    assert with_keys_of(expected["story"], story.model_dump(mode="json")) == expected["story"]
+    assert [list(row) for row in runs.rows(run.id)] == expected["rows"]
+    assert len(old.history.among([claim.check_id for claim in story.claims[:2]])) == 2
+    assert read_newsroom(old.database).name == "Quarle Post"
 
 
 def test_pages_rows_times_and_boxes_of_the_first_release_become_locations(open_old):

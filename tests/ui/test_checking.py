@@ -1,4 +1,4 @@
-"""Articles and groups of claims through the services, on the real models."""
+"""Stories and groups of claims through the services, on the real models."""
 
 import pytest
 
@@ -19,15 +19,15 @@ I think that is a disgrace.
 Who could defend it? The Quarle dock opened in 1911. It has nine cranes."""
 
 
-def test_an_articles_claims_are_checked_and_it_is_no_evidence_for_itself(desk):
+def test_a_storys_claims_are_checked_and_a_copy_of_it_supports_none(desk):
     port = Document.plain(
         "The Quarle dock opened in 1911.\n\nThe Quarle dock has two cranes.", id="port"
     )
     desk.library.add_documents(
         [port, Document.plain(DRAFT.replace("disgrace", "shame"), id="draft")]
     )
-    article = desk.articles.read(DRAFT, "", None)
-    assert [one.kind for one in article.sentences] == [
+    story = desk.stories.start(DRAFT, OWNER)
+    assert [sentence.kind for sentence in story.sentences] == [
         "claim",
         "claim",
         "opinion",
@@ -35,7 +35,8 @@ def test_an_articles_claims_are_checked_and_it_is_no_evidence_for_itself(desk):
         "claim",
         "claim",
     ]
-    verdicts = [result.verdict for _, result in desk.articles.check(article, OWNER)]
+    desk.story_worker.finish()
+    verdicts = [claim.verdict for claim in desk.stories.store.get(story.id).claims]
     assert verdicts == ["not_enough_evidence", "not_enough_evidence", "supported", "refuted"]
 
 

@@ -125,7 +125,7 @@ def test_every_export_carries_it_and_none_as_a_quote(desk, result):
     assert (WORKING in row["notes"], WORKING in row["quotes"]) == (True, False)
     assert json.loads(exports[Format.JSON])[0]["evidence"][0]["text"] == WORKING
     assert json.loads(exports[Format.CLAIMREVIEW])["reviewRating"]["ratingExplanation"].endswith(
-        f"Refutes, worked out by factdesk: {WORKING} What the figures show: a rise of 50%."
+        WORKING
     )
 
 

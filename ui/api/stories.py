@@ -198,6 +198,12 @@ def upload_source(services: Injected, by: Caller, story_id: Text, file: UploadFi
     return _whole(services.stories.add_sources(story_id, [source], by))
 
 
+@routes.delete("/{story_id}/uploads/{upload_id}")
+def dismiss_upload(services: Injected, story_id: Text, upload_id: Number) -> WholeStory:
+    """Forget a source that is still waiting, or that could not be read."""
+    return _whole(services.stories.dismiss_upload(story_id, upload_id))
+
+
 @routes.put("/{story_id}/documents/{doc_id:path}")
 def answer(
     services: Injected, by: Caller, story_id: Text, doc_id: Text, asked: Answer

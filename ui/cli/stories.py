@@ -100,6 +100,8 @@ def story(
     service, before = services.stories, services.stories.store.get(clean_text(story_id))
     if bool(export) != bool(out):
         raise FactdeskError("Give --export and --out together.")
+    if version and (export or as_json):
+        raise FactdeskError("--version prints a text: give it without --export and --json.")
     if delete:
         service.delete(before.id, by)
         return

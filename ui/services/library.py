@@ -21,7 +21,6 @@ from storage.library.details import NO_DETAILS, Details, Given
 from storage.library.importing import Import
 from storage.library.outcomes import Added
 from storage.library.search import StoredLibrary
-from storage.stories.documents import follow_changes
 from ui.services.sources import SourceService
 
 
@@ -64,7 +63,7 @@ class LibraryService:
             raise FactdeskError("A new version is one file: give that file alone.")
         ocr_context, indexer = OcrContext(self.analyzer, report), self.vectors.indexer(index)
         run = Import(self.library, ocr_context, indexer, details.given, replaces)
-        return self._followed(run.add_files(files))
+        return run.add_files(files)
 
     def add_documents(
         self,
@@ -76,12 +75,11 @@ class LibraryService:
         """Adds texts that come from no file."""
         ocr_context = OcrContext(report=report)
         run = Import(self.library, ocr_context, self.vectors.indexer(), details.given, replaces)
-        return self._followed(run.add_documents(documents))
+        return run.add_documents(documents)
 
     def edit(self, doc_id: str, details: Details, seen: Given | None = None) -> None:
         """Changes a document's details, unless they no longer are as the person has `seen` them."""
         adding.edit(self.library.store, doc_id, details.given, seen or {}, self.vectors.indexer())
-        self._tell_stories([doc_id])
 
     def bring_back(self, doc_id: str, version: int) -> None:
         """Makes a replaced version the evidence again. The present one becomes a version."""
@@ -90,7 +88,6 @@ class LibraryService:
         file_id = store.record(doc_id).provenance.file_id
         rereading.read_again(store, OcrContext(self.analyzer), index, [file_id])
         self.library.index.update()
-        self._tell_stories([doc_id])
 
     def outdated(self) -> int:
         """Returns how many documents are waiting to be read again by improved parsers."""
@@ -134,12 +131,3 @@ class LibraryService:
         self.library.frames.forget()
         frames_in.cache_clear()
         read_sheet.cache_clear()
-
-    def _followed(self, added: Added) -> Added:
-        self._tell_stories([one.id for one in added.documents if one.change == "replaced"])
-        return added
-
-    def _tell_stories(self, changed: Sequence[str]) -> None:
-        if changed:
-            with self.library.store.database.transaction(writes=True) as connection:
-                follow_changes(connection, changed)

@@ -19,6 +19,7 @@ from storage.work import Queue
 from ui.services.batches import Batch, Row, read_batch
 from ui.services.checks import CheckService
 from ui.views.sheets import left_out, results_sheet
+from ui.views.wording import who
 
 UNCHECKED, DELETED = "This row has not been checked.", "This row's check was deleted."
 
@@ -87,7 +88,8 @@ class SheetRunService:
         sheet = self._batch(*self.store.stored_file(run_id=run_id)).sheet
         for download in self.downloads(run_id):
             if download.suffix == suffix:
-                return download.name, results_sheet(sheet, self.results(run_id), suffix)
+                rows = [*map(_as_decided, self.results(run_id))]
+                return download.name, results_sheet(sheet, rows, suffix)
         raise FactdeskError("The sheet is not offered in that format.", "missing")
 
     def prepare(self) -> None:
@@ -108,3 +110,11 @@ class SheetRunService:
 
     def _read(self, name: str, digest: str) -> Batch:
         return read_batch(File(name, files.stored(self.store.database, digest, "original")))
+
+
+def _as_decided(row: Row) -> Row:
+    """A row that a person has corrected has their verdict, and nothing of the model's."""
+    if not (flag := row.get("flag")) or flag["verdict"] == row["verdict"]:
+        return row
+    notes = filter(None, (f"Decided by {who(flag['made_by'])}.", flag["note"]))
+    return row | {"verdict": flag["verdict"], "confidence": "", "evidence": [], "notes": [*notes]}

@@ -75,6 +75,8 @@ class StoryService:
         story, read = self.store.get(story_id), read_draft(given, self.checks.ocr_context)
         if read.text != story.draft:
             self.store.save(story_id, self._cut(read, story), by.name, seen or story.version)
+            if not self.store.get(story_id).is_running:  # Or its first check would do this.
+                scope_for_story(self.checks.library, self.store.number(story_id))
         return self._woken(story_id)
 
     def describe(self, story_id: str, typed: TypedDetails, by: Person) -> Story:
@@ -142,8 +144,10 @@ class StoryService:
     def delete(self, story_id: str, by: Person) -> None:
         """Deletes a story with its checks. Its sources stay in the library."""
         by.require_admin()
-        self.store.delete(story_id)
-        self.forget()
+        try:
+            self.store.delete(story_id)
+        finally:
+            self.forget()
 
     def _cut(self, read: DraftText, details: StoryDetails) -> Draft:
         embedder, weights = self.checks.models.embedder, self.checks.versions.active().folder
@@ -157,5 +161,7 @@ class StoryService:
 
 def _line(name: str, typed: str) -> str:
     if len(line := " ".join(clean_text(typed).split())) > LONGEST_DETAIL:
-        raise FactdeskError(f"The {name} has {len(line):,} characters, and the limit is 300.")
+        raise FactdeskError(
+            f"The {name} has {len(line):,} characters, and the limit is {LONGEST_DETAIL}."
+        )
     return line

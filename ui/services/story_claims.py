@@ -50,7 +50,7 @@ class StoryClaimService:
     ) -> int:
         """Has any words of the draft checked, and returns their claim's id."""
         story = self.store.get(story_id)
-        if not (text := story.draft[start:end].strip()) or end > len(story.draft):
+        if not (text := story.draft[start:end].strip()) or not 0 <= start < end <= len(story.draft):
             raise FactdeskError("Select some words of the draft first.")
         start = story.draft.index(Claim(text).text, start)
         with self.store.changing(story_id) as (connection, number):

@@ -84,7 +84,9 @@ class ClaimWork:
             story = connection.execute(select(stories).filter_by(number=row.owner)).one()
             (said,) = load_claims(connection, story_claims.c.number == row.number)
         history = self._checks.history
-        last = history.get(said.check_id) if said.check_id else None
+        found = history.among([said.check_id or "", said.newer_check_id or ""])
+        own, newer = found.get(said.check_id or ""), found.get(said.newer_check_id or "")
+        last = newer or own
         # A passage that a person added or left out holds for the next check too.
         claim = history.asked(last.check_id) if last else Claim(said.sentence, use_library=True)
         claim = replace(claim, speaker=story.speaker, date=story.date, names=said.annotations)
@@ -93,8 +95,11 @@ class ClaimWork:
             self.queue.finish(row, changed_documents=[])
             return
         checked = self._checks.unkept(claim, left_out=last.left_out if last else ())
-        if last and _adds_nothing(checked.result, last, said):
+        if own and _adds_nothing(checked.result, own, said) and self._is_given(claim, own):
             self.queue.finish(row, changed_documents=[], newer_number=None)
+            return
+        if newer and said.is_decided and _gist(checked.result) == _gist(newer):
+            self.queue.finish(row, changed_documents=[])
             return
 
         def link(connection: Connection, number: int) -> bool:
@@ -117,6 +122,8 @@ class ClaimWork:
             for said in load_claims(connection, story_claims.c.number == row.number):
                 is_last = earlier.check_id in (said.check_id, said.newer_check_id)
                 claims.give_check(connection, row.number, number, takes_over=is_last)
+                if is_last and said.state == "due":  # Or a check under way would take its place.
+                    claims.ask_again(connection, story_claims.c.number == row.number, None)
             return True
 
         return self._within(claim, row.owner), link
@@ -125,6 +132,11 @@ class ClaimWork:
         with self._comparing:
             scope = scope_for_story(self._checks.library, story)
         return replace(claim, draft=scope, stays_offline=scope.only_sources)
+
+    def _is_given(self, claim: Claim, past: Result) -> bool:
+        """Whether a past check had the same passages added and left out as this claim has."""
+        asked = self._checks.history.asked(past.check_id)
+        return (asked.evidence, asked.left_out) == (claim.evidence, claim.left_out)
 
     def _bear_on(self, doc_ids: list[str], claim: Claim, last: Result) -> bool:
         quoted = {doc_id for item in last.evidence for doc_id in (item.doc_id, *item.input_doc_ids)}
@@ -139,11 +151,12 @@ def _adds_nothing(new: Result, last: Result, said: StoryClaim) -> bool:
     """A person's decision is put in doubt only by a verdict that is news to them."""
     if said.is_decided:
         return new.verdict in (last.verdict, last.standing_verdict)
+    return _gist(new) == _gist(last)
 
-    def gist(result: Result) -> object:
-        sided = (item for item in result.evidence if item.stance is not Stance.NEUTRAL)
-        quotes = {(item.doc_id, item.text, item.stance, item.counted) for item in sided}
-        is_whole = not any(item.erased for item in result.evidence)
-        return result.verdict, quotes, result.annotations, result.notes, is_whole
 
-    return gist(new) == gist(last)
+def _gist(result: Result) -> object:
+    sided = (item for item in result.evidence if item.stance is not Stance.NEUTRAL)
+    quotes = {(item.doc_id, item.text, item.stance, item.counted) for item in sided}
+    is_whole = not any(item.erased for item in result.evidence)
+    said = result.speaker, result.date, result.annotations
+    return result.verdict, quotes, said, result.notes, is_whole

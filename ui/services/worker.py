@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from engine.domain.errors import FactdeskError
 from storage.work import Queue
-from ui.services.log import for_the_user
+from ui.services.log import for_the_user, logged
 from ui.services.parallel import at_once
 
 # Another process's work is noticed, and rows that were taken are held on to, this often.
@@ -38,7 +38,7 @@ class Worker:
 
     def __init__(self, kinds: Sequence[Work], news: threading.Event) -> None:
         self._kinds, self._news, self._is_stopping = kinds, news, False
-        self._running: dict[tuple[Work, int], threading.Thread] = {}
+        self._running: dict[tuple[Work, int], tuple[Any, threading.Thread]] = {}
         self._held_at = 0.0
 
     def begin(self) -> None:
@@ -47,6 +47,7 @@ class Worker:
 
     def finish(self, owner: int | None = None, watch: Callable[[], None] = lambda: None) -> None:
         """Works until one owner's rows, or all, are done. `watch` is called as they get done."""
+        self._is_stopping = False
         try:
             while self._running or any(kind.queue.has_due(owner) for kind in self._kinds):
                 self._step(owner)
@@ -58,7 +59,7 @@ class Worker:
     def stop(self) -> None:
         """Takes no more rows, waits a little for those under way, and lets go of the rest."""
         self._is_stopping, deadline = True, time.monotonic() + WAITS_AT_A_STOP
-        for thread in list(self._running.values()):
+        for _, thread in list(self._running.values()):
             thread.join(max(0, deadline - time.monotonic()))
         self._hold(longer=False)
 
@@ -68,14 +69,17 @@ class Worker:
                 self._step(None)
             except FactdeskError:  # The database is busy, damaged or away, as the pages will say.
                 time.sleep(HOLD_EVERY)
+            except Exception as error:  # noqa: BLE001  It is logged, and the work must go on.
+                logged(error)
+                time.sleep(HOLD_EVERY)
 
     def _step(self, owner: int | None) -> None:
         for kind in self._kinds:
             while not self._is_stopping and self._has_room(kind):
-                if not (row := kind.queue.take(owner, self._busy(kind))):
+                if not (row := kind.queue.take(owner, [row.number for row in self._busy(kind)])):
                     break
                 thread = threading.Thread(target=self._run, args=[kind, row], daemon=True)
-                self._running[kind, row.number] = thread
+                self._running[kind, row.number] = row, thread
                 thread.start()
         if time.monotonic() - self._held_at > HOLD_EVERY:
             self._hold()
@@ -88,8 +92,8 @@ class Worker:
         # Asking for the number of cores loads torch, which an idle desk is spared.
         return not self._running or len(self._running) < at_once()
 
-    def _busy(self, kind: Work) -> list[int]:
-        return [number for work, number in list(self._running) if work is kind]
+    def _busy(self, kind: Work) -> list[Any]:
+        return [row for (work, _), (row, _) in list(self._running.items()) if work is kind]
 
     def _hold(self, *, longer: bool = True) -> None:
         self._held_at = time.monotonic()

@@ -1,8 +1,8 @@
 """Writes checks as schema.org ClaimReview, which is for the public and names no model."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
-from urllib.parse import urlsplit
 
 from engine.domain.result import Result
 from engine.domain.verdicts import Verdict
@@ -10,6 +10,7 @@ from storage.newsroom import Newsroom
 from ui.views.wording import VERDICT_MEANINGS, VERDICT_WORDS, rating_of
 from ui.views.workings import standing_workings
 
+SITE = re.compile(r"\w+://[^/?#]+")
 WORST, BEST = 1, 5
 # What is unproven has no place between false and true.
 VERDICT_VALUES = {Verdict.REFUTED: WORST, Verdict.CONFLICTING: 3, Verdict.SUPPORTED: BEST}
@@ -22,8 +23,7 @@ RATING_VALUES = {
 def claim_reviews(results: Sequence[Result], newsroom: Newsroom, url: str) -> list[dict[str, Any]]:
     """One review for each check. Several that share a page each get an anchor on it."""
     results = list({result.check_id: result for result in results}.values())
-    page = urlsplit(url) if "://" in url and "[" not in url else None
-    site = newsroom.url or (f"{page.scheme}://{page.netloc}" if page else "")
+    site = newsroom.url or (found[0] if (found := SITE.match(url)) else "")
     author = {"@type": "Organization", "name": newsroom.name, "url": site}
     author = {name: value for name, value in author.items() if value}
 

@@ -31,6 +31,7 @@ def word_file(story: Story, findings: Sequence[ClaimFinding]) -> bytes:
     properties = document.core_properties
     properties.title = _safe(story.title)[:LONGEST_PROPERTY]
     properties.author, properties.comments = _safe(story.made_by), ""
+    properties.created, properties.modified = story.versions[0].saved_at, story.changed_at
     edges = sorted({edge for one in findings for edge in (one.claim.start, one.claim.end)})
     for first, last in draft_paragraphs(story.draft):
         paragraph = document.add_paragraph()
@@ -60,7 +61,8 @@ def _lines(finding: ClaimFinding) -> Iterator[str]:
     for comment in finding.claim.comments:
         yield f"Comment by {who(comment.made_by)}: {comment.text}"
     for difference in finding.differences:
-        yield f"The draft has “{difference.written.text}”. The source has “{difference.source.text}”."
+        written, source = difference.written.text, difference.source.text
+        yield f"The draft has “{written}”. The source has “{source}”."
     for item in finding.quotes:
         yield _with_source(item)
         if item.correction:
@@ -72,7 +74,8 @@ def _lines(finding: ClaimFinding) -> Iterator[str]:
 
 def _with_source(item: Evidence) -> str:
     facts = item.speaker, item.title, item.place, item.period
-    return " ".join(f"{cited(item)} ({', '.join(str(fact) for fact in facts if fact)})".split())
+    source = ", ".join(str(fact) for fact in facts if fact)
+    return " ".join((f"{cited(item)} ({source})" if source else cited(item)).split())
 
 
 def _safe(text: str) -> str:

@@ -19,6 +19,7 @@ def upgrade() -> None:
         sa.Column("date", sa.Date),
         *_required(sa.Boolean, "only_sources"),
         *_required(sa.DateTime, "changed_at"),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "drafts",
@@ -72,6 +73,7 @@ def upgrade() -> None:
         sa.Column("run_id", sa.Text, nullable=False, unique=True),
         *_required(sa.Text, "name", "made_by", "original"),
         *_required(sa.DateTime, "started_at"),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "sheet_rows",

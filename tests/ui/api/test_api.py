@@ -1,6 +1,7 @@
 import base64
 import json
 import subprocess
+import time
 
 import httpx
 import pytest
@@ -11,6 +12,22 @@ from engine.domain.settings import Settings
 
 PASSWORD = "a long test password"
 RAIN = {"claim": "It rained.", "evidence": [{"text": "It rained."}]}
+# Fuzzed text can spell an address, at any depth, and nothing here may go beyond loopback.
+HOOKS = """
+import schemathesis
+
+def defuse(value):
+    if isinstance(value, dict):
+        if isinstance(value.get("url"), str):
+            value["url"] = value["url"].replace(":", "").replace("/", "")
+        value = list(value.values())
+    for inner in value if isinstance(value, list) else ():
+        defuse(inner)
+
+@schemathesis.hook
+def before_call(context, case, kwargs):
+    defuse(case.body)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -121,7 +138,7 @@ def test_the_page_adds_no_file_from_the_servers_disk(client, shared, tmp_path):
     assert (shared[0].documents.count("zanzibar"), secret.exists()) == (0, True)
 
 
-def test_no_uploaded_row_or_check_names_a_file_on_the_server(client, tmp_path):
+def test_no_uploaded_row_or_check_names_a_file_on_the_server(client, shared, tmp_path):
     (secret := tmp_path / "secret.txt").write_text("The informant is called Zanzibar.")
     reporter, row = client("reporter"), {"claim": "There is an informant.", "files": [str(secret)]}
     assert reporter.post("/api/checks", json=row).status_code == 422
@@ -136,8 +153,13 @@ def test_no_uploaded_row_or_check_names_a_file_on_the_server(client, tmp_path):
     data = [{"path": path, "meta": {"_type": "gradio.FileData"}}]
     asked = {"data": data, "fn_index": checking["id"], "session_hash": "sheet"}
     reporter.post("/gradio_api/queue/join", json=asked).raise_for_status()
-    shown = reporter.get("/gradio_api/queue/data?session_hash=sheet").text
-    assert "only the command line reads them" in shown
+    assert '"success":true' in reporter.get("/gradio_api/queue/data?session_hash=sheet").text
+    (run,), deadline = shared[0].sheet_runs.store.latest(), time.monotonic() + 120
+    while reporter.get(f"/api/sheets/{run.id}/status").json()["is_running"]:
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    checked = reporter.get(f"/api/sheets/{run.id}/checked.csv").text
+    assert "only the command line reads them" in checked
     assert reporter.get("/api/checks", params={"query": "informant"}).json()["total"] == 0
 
 
@@ -171,14 +193,7 @@ def test_signing_in_is_limited_and_signing_out_ends_the_session(client, shared):
 
 def test_the_api_keeps_to_its_description(client, shared, tmp_path):
     editor = client("editor")
-    # Fuzzed text can spell an address, and nothing here may go beyond loopback.
-    (tmp_path / "hooks.py").write_text(
-        "import schemathesis\n\n"
-        "@schemathesis.hook\n"
-        "def before_call(context, case, kwargs):\n"
-        "    if isinstance(case.body, dict) and isinstance(case.body.get('url'), str):\n"
-        "        case.body['url'] = case.body['url'].replace(':', '')\n"
-    )
+    (tmp_path / "hooks.py").write_text(HOOKS)
     kinds = ("status_code", "content_type", "response_schema")
     checks = ",".join(["not_a_server_error", *(f"{kind}_conformance" for kind in kinds)])
     done = subprocess.run(

@@ -75,7 +75,7 @@ def link_to_altered(desk, **changes):
     checked = desk.checks.judge(claim := Claim(FINES), ReasonerChoice.AUTO)
     quote = checked.result.evidence[0].model_copy(update=changes)
     result = checked.result.model_copy(update={"evidence": (quote,)})
-    desk.checks.keep(claim, replace(checked, result=result), OWNER, 0)
+    desk.checks.keep(claim, replace(checked, result=result), OWNER)
     return f"/checks/{result.check_id}/quotes/{quote.id}"
 
 

@@ -170,7 +170,8 @@ def test_an_article_gives_each_claim_with_its_sentence(checker, factdesk, tmp_pa
         "Mia Voss took office in 2019. She earns £90,000 a year. Why?"
     )
     results = json.loads(factdesk("article", "draft.txt", "--json").stdout)
-    (result,) = results[1:]
+    first, result = results
+    assert result["story_id"] == first["story_id"] != ""
     assert result["sentence"] == result["claim"] == "She earns £90,000 a year."
     assert result["annotations"] == [{"start": 0, "end": 3, "kind": "name", "meaning": "Mia Voss"}]
     assert [part["statement"] for part in result["parts"]] == ["Mia Voss earns £90,000 a year."]

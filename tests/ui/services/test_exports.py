@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 from PIL import Image
@@ -9,7 +10,8 @@ from engine.domain.errors import FactdeskError
 from engine.domain.verdicts import Verdict
 from engine.ingest.files import File
 from engine.ingest.requests import CheckRequest
-from storage.accounts import Person
+from storage.accounts import OWNER, Person
+from storage.newsroom import Newsroom
 from ui.services.exports import Format
 
 CLAIM = "The Quarle dock has two cranes."
@@ -39,17 +41,50 @@ def test_a_csv_has_a_row_for_each_check_and_says_who_decided(desk):
     assert (rows[1]["note"], CLAIM in rows[1]["quotes"]) == ("One is sold.", True)
 
 
-def test_a_claim_review_names_the_speaker_the_checker_and_the_rating(desk):
+def test_a_claim_review_names_the_speaker_the_newsroom_and_the_rating(desk):
+    desk.exports.name_newsroom(Newsroom(name=" Quarle Post ", url="https://post.example"), OWNER)
     check_id = check(desk, speaker="Tom Berg", date="2024-05-02").check_id
     desk.reviews.flag(check_id, MARIA, Verdict.REFUTED, rating="Misleading")
     review = json.loads(desk.exports.export([check_id], Format.CLAIMREVIEW, "https://a.example/1"))
     assert (review["claimReviewed"], review["url"]) == (CLAIM, "https://a.example/1")
     assert review["itemReviewed"]["author"]["name"] == "Tom Berg"
     assert review["itemReviewed"]["datePublished"] == "2024-05-02"
-    assert review["author"]["name"] == "maria"
-    assert review["reviewRating"]["alternateName"] == "Misleading"
-    several = json.loads(desk.exports.export([check_id, check(desk).check_id], Format.CLAIMREVIEW))
-    assert ["author" in review for review in several] == [True, False]
+    author = {"@type": "Organization", "name": "Quarle Post", "url": "https://post.example"}
+    assert review["author"] == author
+    scale = {"alternateName": "Misleading", "ratingValue": 2, "worstRating": 1, "bestRating": 5}
+    assert review["reviewRating"].items() >= scale.items()
+
+
+@pytest.mark.parametrize("url", ["", "https://a.example/1#top", "https://[a", "https://a℀b/1"])
+def test_each_claim_review_has_an_address_of_its_own(desk, url):
+    first, second = (check(desk).check_id for _ in range(2))
+    reviews = json.loads(desk.exports.export([first, second, first], Format.CLAIMREVIEW, url))
+    assert len({review["url"] for review in reviews}) == len(reviews) == 2
+    assert all(review["url"].startswith(url.partition("#")[0]) for review in reviews)
+
+
+def test_a_claim_review_has_no_word_of_the_model_or_of_who_flagged_it(desk):
+    ids = [check(desk).check_id for _ in range(3)]
+    desk.reviews.flag(ids[1], MARIA, Verdict.REFUTED)
+    desk.reviews.flag(ids[2], MARIA, Verdict.NOT_ENOUGH_EVIDENCE)
+    written = desk.exports.export(ids, Format.CLAIMREVIEW)
+    assert re.findall("model|confidence|%|maria", written.lower()) == []
+    values = [review["reviewRating"].get("ratingValue") for review in json.loads(written)]
+    assert values == [5, 1, None]
+
+
+@pytest.mark.parametrize(
+    ("newsroom", "by", "cause"),
+    [
+        (Newsroom(name="Post"), MARIA, "admin"),
+        (Newsroom(url="post.example"), OWNER, "must start with"),
+        (Newsroom(name="P" * 201), OWNER, "at most"),
+    ],
+)
+def test_a_bad_newsroom_is_not_saved(desk, newsroom, by, cause):
+    with pytest.raises(FactdeskError, match=cause):
+        desk.exports.name_newsroom(newsroom, by)
+    assert desk.exports.newsroom() == Newsroom()
 
 
 @pytest.mark.parametrize("form", [Format.HTML, Format.CLAIMREVIEW])

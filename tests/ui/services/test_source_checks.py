@@ -70,6 +70,5 @@ def test_a_source_that_fails_becomes_a_note(desk, site, monkeypatch, route, said
 def test_a_sheets_row_with_a_remark_for_evidence_is_not_sent(desk, site):
     desk.sources.choose(OWNER, wiki=(server := site({})).url)
     sheet = File("a.csv", f"Claim,Evidence\n{CRANES.text},ask the press office".encode())
-    (request,) = read_batch(sheet).requests()
-    claim = desk.checks.claim_of(request)
+    claim = desk.checks.claim_of(read_batch(sheet).request(0))
     assert (desk.checks.check(claim).searched_library, server.requests) == (True, [])

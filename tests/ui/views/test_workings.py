@@ -10,6 +10,7 @@ from engine.domain.computed import Chart, ChartPoint
 from engine.domain.result import Flag
 from storage.accounts import OWNER
 from tests.workings import GAP, RISE, ROWS, WORKING, read, result_of
+from ui.views.differences import short_correction
 from ui.views.graph_layout import lay_out
 from ui.views.render import render
 from ui.views.sheets import quoted
@@ -138,10 +139,6 @@ def test_a_sheet_has_the_working_in_its_notes_and_only_the_inputs_as_quotes(refu
     }
 
 
-def test_an_article_has_the_right_figure_beside_a_wrong_sentence(refuted):
-    sentence = {"start": 0, "text": refuted.claim, "kind": "claim"}
-    article = {"claims": [sentence], "sentences": [sentence], "text": refuted.claim}
-    page = BeautifulSoup(render("article", article=article, results={0: refuted}), "html.parser")
-    assert texts(page, ".text") == [
-        f"{refuted.claim} ✕ Refuted [What the figures show: a rise of 50%]"
-    ]
+def test_a_wrong_sentence_gets_the_right_figure_unless_a_person_doubts_it(refuted):
+    doubted = refuted.model_copy(update={"flag": Flag(verdict="supported")})
+    assert [*map(short_correction, (refuted, doubted))] == ["a rise of 50%", ""]
