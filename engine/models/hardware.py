@@ -1,6 +1,7 @@
 """Where the models run, and in which number type."""
 
 import os
+import platform
 
 import torch
 
@@ -22,6 +23,11 @@ def device() -> torch.device:
 def checks_at_once() -> int:
     """How many checks keep the cores busy, or fill a GPU's batches."""
     return 128 if has_gpu() else WORKERS + 1
+
+
+def is_x86() -> bool:
+    """Whether the CPU is Intel's or AMD's."""
+    return platform.machine().lower() in ("x86_64", "amd64")
 
 
 def has_vnni() -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from engine.models.hardware import has_vnni
+from engine.models.hardware import has_vnni, is_x86
 
 
 class Balanced(nn.Module):
@@ -35,8 +35,13 @@ class Balanced(nn.Module):
 
 
 def quantisation_scheme() -> str:
-    """One scale for a whole tensor, which is a third faster but needs VNNI, or one a block."""
-    return "whole" if has_vnni() else "blocks"
+    """One scale for a whole tensor on x86, where that is faster, and elsewhere one a block.
+
+    Without VNNI, signed weights can overflow, and unsigned ones of the same values cannot.
+    """
+    if not is_x86():
+        return "blocks"
+    return "whole" if has_vnni() else "whole, unsigned"
 
 
 def quantise(build: Callable[[], nn.Module], example: Tensor, folder: Path) -> None:
@@ -45,12 +50,13 @@ def quantise(build: Callable[[], nn.Module], example: Tensor, folder: Path) -> N
     The weights go in a file of their own, which is mapped and not read: most are of words that a
     desk never meets.
     """
-    from onnxruntime.quantization import quantize_dynamic
+    from onnxruntime.quantization import QuantType, quantize_dynamic
     from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer, logger
 
     logger.setLevel(logging.ERROR)
+    scheme = quantisation_scheme()
     network, exact, small = build(), folder / "float32.onnx", folder / "int8.onnx"
-    if quantisation_scheme() == "whole":
+    if scheme != "blocks":
         _balance(network, example[None])
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
@@ -62,8 +68,16 @@ def quantise(build: Callable[[], nn.Module], example: Tensor, folder: Path) -> N
             opset_version=20,
             dynamo=False,
         )
-    if quantisation_scheme() == "whole":
-        quantize_dynamic(exact, small, ["MatMul"], per_channel=True, use_external_data_format=True)
+    if scheme != "blocks":
+        quantize_dynamic(
+            exact,
+            small,
+            ["MatMul"],
+            per_channel=True,
+            weight_type=QuantType.QInt8 if scheme == "whole" else QuantType.QUInt8,
+            use_external_data_format=True,
+            extra_options={"WeightSymmetric": True},
+        )
     else:
         block = 128 if next(network.parameters()).shape[-1] % 256 else 256
         quantiser = MatMulNBitsQuantizer(

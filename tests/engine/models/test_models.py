@@ -70,12 +70,13 @@ def test_the_picture_model_agrees_with_full_precision(models):
     assert (models.analyzer.vit.embed(texts) * exact.embed(texts)).sum() > 0.98
 
 
-def test_the_8_bits_for_processors_without_vnni_agree_too(models, tmp_path, monkeypatch):
+@pytest.mark.parametrize("lacks", ["has_vnni", "is_x86"])
+def test_the_8_bits_for_other_processors_agree_too(models, tmp_path, monkeypatch, lacks):
     texts = [f"passage: {CLAIM}"]
     usual = models.embedder().embed(texts)
-    monkeypatch.setattr(quantise, "has_vnni", lambda: False)
-    blocks = E5Embedder(base(hub.EMBEDDER), ConvertedModelCache(tmp_path, silent)).embed(texts)
-    assert (usual * blocks).sum() > 0.99
+    monkeypatch.setattr(quantise, lacks, lambda: False)
+    other = E5Embedder(base(hub.EMBEDDER), ConvertedModelCache(tmp_path, silent)).embed(texts)
+    assert (usual * other).sum() > 0.99
 
 
 def test_calls_that_arrive_during_a_batch_run_together_and_get_their_own_answers():
