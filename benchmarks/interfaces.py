@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urljoin
 
 import httpx
 from playwright import sync_api
@@ -69,7 +70,7 @@ class Page:
 
     def open(self) -> None:
         """Loads the page afresh, and waits until it can be used."""
-        self.page.reload()
+        self.page.goto(urljoin(self.page.url, "/?tab=check"))
         self.page.locator("#samples button").first.wait_for()
 
     def type_claim(self, claim: str) -> None:
@@ -97,17 +98,17 @@ class Page:
 
     def article(self, path: Path) -> None:
         """Checks the claims of an article."""
-        self.page.get_by_role("tab", name="Article").click()
-        self.page.get_by_label("Draft, speech or address").fill(path.read_text())
-        self.page.get_by_role("button", name="Find and check").click()
-        self._wait_for_text("A sentence without a verdict was not checked")
+        self.page.get_by_role("tab", name="Stories").click()
+        self.page.get_by_label("Draft", exact=True).fill(path.read_text())
+        self.page.get_by_role("button", name="Check the story").click()
+        self.page.locator(".story:not([data-running])").wait_for()
 
     def sheet(self, path: Path) -> None:
         """Checks a sheet of claims."""
         self.page.get_by_role("tab", name="Sheet").click()
         self._upload("#claims-sheet", path)
         self.page.get_by_role("button", name="Check every row").click()
-        self._wait_for_text("-checked.csv")
+        self._wait_for_text("Each is in the history too")
 
     def _upload(self, box: str, path: Path) -> None:
         self.page.locator(f"{box} input[type=file]").set_input_files(path)

@@ -64,8 +64,8 @@ class Checker:
         alike = claim.draft.lookalikes if claim.draft else ()
         found = self.retriever.retrieve_again(claim, statements, library)
         unreliable = (ranked.passage for ranked in found.unreliable)
-        sources = (item.source for item in (*found.passages, *unreliable, *found.tables))
-        return {*alike, *(source.id for source in sources)}
+        quoted = (passage.source.id for passage in (*found.passages, *unreliable))
+        return {*alike, *quoted, *(table.source.id for table in found.tables)}
 
     def precedents(self, statement: str, earlier: Mapping[str, str]) -> dict[str, bool]:
         """For the id of each earlier statement, whether that makes the same claim."""

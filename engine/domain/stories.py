@@ -202,12 +202,15 @@ class Story(StoryDetails):
     @property
     def is_running(self) -> bool:
         """Whether any source or claim is waiting or under way."""
-        return any(work.state == "due" for work in (*self.uploads, *self.sentences))
+        return "due" in self._states()
 
     @property
     def is_stopped(self) -> bool:
         """Whether any work was cancelled, and has not been taken up again."""
-        return any(work.state == "stopped" for work in (*self.uploads, *self.sentences))
+        return "stopped" in self._states()
+
+    def _states(self) -> set[WorkState]:
+        return {one.state for one in self.uploads} | {one.state for one in self.sentences}
 
     def claim(self, claim_id: int) -> StoryClaim:
         """The sentence or selection with this id."""

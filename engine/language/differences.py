@@ -76,11 +76,11 @@ def rival_figures(
         is_a_value = any(value.start <= slot.start("figure") < value.end for value in own)
         if is_a_value or slot["figure"] in f"{source} {others}":
             continue
-        for other in (other for other in SLOT.finditer(source) if other["figure"] not in sentence):
+        for like in (like for like in SLOT.finditer(source) if like["figure"] not in sentence):
             if fit := sum(
-                slot[side].lower() == other[side].lower() for side in ("before", "after")
+                slot[side].lower() == like[side].lower() for side in ("before", "after")
             ):
-                rivals[slot.span("figure")][other.span("figure")] = fit
+                rivals[slot.span("figure")][like.span("figure")] = fit
     for span, fits in rivals.items():
         yield [
             (fits[rival], Difference("figure", _shown(sentence, span), _shown(source, rival)))

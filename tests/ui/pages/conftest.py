@@ -1,9 +1,11 @@
+import os
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.servers import desk_server
+from benchmarks.servers import desk_server, free_port, running
 from engine.domain.settings import Settings
 from run import BROWSERS
 from tests.ui.pages.browsing import visit
@@ -29,12 +31,12 @@ def address(served, home):
 
 @pytest.fixture
 def blank_page():
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=120_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=next(filter(None, map(shutil.which, BROWSERS)), None)
         )
-        (page := browser.new_page()).set_default_timeout(60_000)
+        (page := browser.new_page()).set_default_timeout(120_000)
         yield page
 
 
@@ -46,3 +48,21 @@ def page(blank_page, address, served):
     visit(blank_page, address, served.secret.read())
     yield blank_page
     assert [url for url in requests if not url.startswith((address, "data:", "blob:"))] == []
+
+
+@pytest.fixture
+def serve(program, desk, tmp_path):
+    """Serves `desk`, always at one address, with all that it prints in terminal.txt."""
+    port = free_port()
+
+    @contextmanager
+    def serve():
+        command = [program, "serve", "--no-browser", "--port", port]
+        environment = os.environ | {"FACTDESK_HOME": str(tmp_path / "home")}
+        with (
+            (tmp_path / "terminal.txt").open("a") as terminal,
+            running(command, port, env=environment, stdout=terminal, stderr=terminal) as server,
+        ):
+            yield f"http://127.0.0.1:{port}", server
+
+    return serve

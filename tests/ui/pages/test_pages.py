@@ -8,9 +8,7 @@ from benchmarks.screenshots import post, saved
 from storage.accounts import OWNER
 from storage.library.details import Details
 from tests.ui.filling import flag_by_a_house_rule, upload
-from tests.ui.pages.browsing import check, choose, open_tab
-
-HOSTILE = '<img src=x onerror="window.hacked=1"> ${window.hacked=1} {{7*7}}'
+from tests.ui.pages.browsing import HOSTILE, PASSWORD, check, choose, open_tab, press, sign_in
 
 
 def test_samples_come_in_one_click_and_go_in_one(page):
@@ -89,16 +87,6 @@ def test_other_web_pages_are_turned_away(address, served, headers):
     )
 
 
-def press(page, target, key="Enter"):
-    """Reaches the target with Tab alone."""
-    expect(target).to_be_visible()
-    for _ in range(150):
-        if target.evaluate("target => target === document.activeElement"):
-            return page.keyboard.press(key)
-        page.keyboard.press("Tab")
-    raise AssertionError(f"{target} cannot be reached by keyboard")
-
-
 def test_from_paste_to_flag_retrain_roll_back_and_export_by_keyboard(page, served):
     def tab(name):
         press(page, page.get_by_role("tab", name=name))
@@ -159,29 +147,6 @@ def test_a_pasted_picture_is_quoted_and_a_passage_can_be_left_out(page):
     expect(result.locator(".changes")).to_contain_text("changed from Refuted")
 
 
-def test_an_article_and_a_sheet_are_checked(page, tmp_path):
-    open_tab(page, "Article")
-    page.get_by_label("Draft, speech or address").fill(
-        "Mia Voss took office in 2019. She earns £90,000 a year. Why?"
-    )
-    page.get_by_role("button", name="Find and check").click()
-    expect(page.locator("#article button")).to_have_count(2)
-    expect(page.locator("#article .tag")).to_have_text("Question")
-    page.locator("#article button").last.click()
-    expect(page.locator("#article-result .claim")).to_have_text(
-        "She [Mia Voss] earns £90,000 a year."
-    )
-
-    (sheet := tmp_path / "claims.csv").write_text("Claim,Evidence\nIt rained.,It rained.")
-    open_tab(page, "Sheet")
-    page.locator("#claims-sheet input[type=file]").set_input_files(sheet)
-    expect(page.locator("#claims-sheet .file-preview")).to_be_visible()
-    page.get_by_role("button", name="Check every row").click()
-    with page.expect_download() as download:
-        page.get_by_role("link", name="claims-checked.csv").click()
-    assert '"It rained.","supported"' in download.value.path().read_text(encoding="utf-8")
-
-
 def test_wikipedia_is_offered_in_one_click_and_switched_off_in_one(page, served):
     offer = page.locator("#samples")
     expect(offer).to_contain_text("go to en.wikipedia.org")
@@ -197,12 +162,9 @@ def test_wikipedia_is_offered_in_one_click_and_switched_off_in_one(page, served)
 
 
 def test_a_reporter_signs_in_and_cannot_do_what_only_an_admin_may(page, served, address):
-    served.accounts.put("reporter", "a long test password", is_admin=False)
+    served.accounts.put("reporter", PASSWORD, is_admin=False)
     try:
-        page.goto(address)
-        page.get_by_label("Name").fill("reporter")
-        page.get_by_label("Password").fill("a long test password")
-        page.keyboard.press("Enter")
+        sign_in(page, f"{address}/?tab=check", "reporter")
         expect(page.locator("#samples button.row").first).to_be_visible()
         result = check(page, "It snowed.")
         expect(result.locator("footer")).to_contain_text("by reporter")
@@ -213,6 +175,9 @@ def test_a_reporter_signs_in_and_cannot_do_what_only_an_admin_may(page, served, 
         expect(result.get_by_role("alert")).to_contain_text("Only an admin")
         page.get_by_role("button", name="Sign out").click()
         expect(page.get_by_label("Password")).to_be_visible()
+        page.go_back()
+        expect(page.get_by_label("Password")).to_be_visible()
+        assert "It snowed" not in page.content()
     finally:
         served.accounts.remove("reporter")
 
@@ -238,33 +203,18 @@ def test_a_chosen_collection_is_searched_beside_pasted_evidence(page, served):
     )
 
 
-def test_an_article_stays_as_written_with_what_its_words_stand_for_beside_them(page, served):
-    sentences = ["Tom Voss runs the dock.", "Mrs Voss was convicted.", "He hired 12 men last year."]
-    open_tab(page, "Article")
-    page.get_by_label("Draft, speech or address").fill(" ".join(sentences[:2]))
-    page.get_by_role("button", name="Find and check").click()
-    expect(page.locator("#article [role=status]")).to_contain_text("A sentence without a verdict")
-    expect(page.locator("#article .text")).to_contain_text(sentences[0])
-    expect(page.locator("#article .sentence").last).to_have_text(sentences[1])
-    page.locator("#article button").last.click()
-    expect(page.locator("#article-result .claim")).to_have_text(sentences[1])
-    expect(page.locator("#article-result .part h3").first).to_have_text(sentences[1])
-    stored = served.history.get(served.history.search()[0].check_id)
-    assert (stored.claim, stored.annotations) == (sentences[1], ())
-    assert [part.statement for part in stored.parts] == [sentences[1]]
-
-    page.get_by_label("Draft, speech or address").fill(f"{sentences[0]} {sentences[2]}")
-    page.get_by_role("button", name="A file, the speaker and the date").click()
-    page.get_by_label("Date of the text").press_sequentially("2024-05-01", delay=30)
-    expect(page.get_by_label("Date of the text")).to_have_value("2024-05-01")
-    page.get_by_role("button", name="Find and check").click()
-    annotated = "He [Tom Voss] hired 12 men last year [in 2023]."
-    expect(page.locator("#article .sentence").last).to_have_text(annotated)
-    page.locator("#article button").last.click()
-    expect(page.locator("#article-result .claim")).to_have_text(annotated)
-    expect(page.locator("#article-result .claim .meaning")).to_have_text(
-        ["[Tom Voss]", "[in 2023]"]
-    )
-    assert served.history.search()[0].claim == sentences[2]
-    open_tab(page, "History")
-    expect(page.locator("#checks button.row").first).to_contain_text(annotated)
+def test_a_chosen_collection_that_is_emptied_gives_way_to_the_whole_library(page, served):
+    (only,) = upload(served, "tides.txt", "Tides are high.", Details(collection="Tides")).documents
+    page.reload()
+    choose(page, "Search in", "Tides")
+    open_tab(page, "Library")
+    choose(page, "In", "Tides")
+    page.on("dialog", lambda dialog: dialog.accept())
+    document = page.locator(".document", has_text="tides.txt")
+    document.get_by_text("Edit or remove").click()
+    document.get_by_role("button", name="Remove", exact=True).click()
+    expect(page.get_by_label("In", exact=True)).to_have_value("The whole library")
+    page.get_by_label("Search the library", exact=True).fill("tides")
+    expect(check(page, "Tides are high.").locator("h2")).to_contain_text("Not enough evidence")
+    expect(page.locator(".toast-body")).to_have_count(0)
+    assert only.id not in served.documents.ids()

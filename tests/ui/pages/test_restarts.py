@@ -1,14 +1,10 @@
 """What the person and the terminal see when the server fails, stops or starts again."""
 
-import os
 import signal
-from contextlib import contextmanager
 
-import pytest
 from playwright.sync_api import expect
 from sqlalchemy import update
 
-from benchmarks.servers import free_port, running
 from storage.library.details import Details
 from storage.tables import trails
 from tests.ui.filling import upload
@@ -16,24 +12,6 @@ from tests.ui.pages.browsing import check, choose, open_tab, visit
 from ui.services.log import FILE_NAME, UNEXPECTED
 
 CLAIM = "The Zanzibar dock has two cranes."
-
-
-@pytest.fixture
-def serve(program, desk, tmp_path):
-    """Serves `desk`, always at one address, with all that it prints in terminal.txt."""
-    port = free_port()
-
-    @contextmanager
-    def serve():
-        command = [program, "serve", "--no-browser", "--port", port]
-        environment = os.environ | {"FACTDESK_HOME": str(tmp_path / "home")}
-        with (
-            (tmp_path / "terminal.txt").open("a") as terminal,
-            running(command, port, env=environment, stdout=terminal, stderr=terminal) as server,
-        ):
-            yield f"http://127.0.0.1:{port}", server
-
-    return serve
 
 
 def printed(tmp_path):

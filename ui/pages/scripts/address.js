@@ -3,6 +3,7 @@
 window.factdesk = (() => {
   const here = () => new URLSearchParams(location.search);
   const announce = () => document.dispatchEvent(new Event('factdesk-address'));
+  const buttonOf = (tab) => document.querySelector(`button[data-tab-id="${CSS.escape(tab)}"]`);
   const lastOf = {};
 
   function openTab() {
@@ -19,12 +20,14 @@ window.factdesk = (() => {
 
   // A tab that is opened again shows what it showed last.
   function enter(tab) {
-    if (tab !== openTab()) go(lastOf[tab] ?? {tab});
+    // Gradio also reports the first tab as the page loads, whatever the address says.
+    const isChosen = Object.keys(lastOf).length && buttonOf(tab)?.ariaSelected === 'true';
+    if (isChosen && tab !== openTab()) go(lastOf[tab] ?? {tab});
   }
 
   function showTab() {
     lastOf[openTab()] = location.search;
-    const button = document.querySelector(`button[data-tab-id="${CSS.escape(openTab())}"]`);
+    const button = buttonOf(openTab());
     if (button?.ariaSelected !== 'true') button?.click();
   }
 

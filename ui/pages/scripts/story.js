@@ -3,6 +3,7 @@
 const marks = () => [...element.querySelectorAll('[data-claim]')];
 const chosenId = () => factdesk.here().get('claim');
 const chosen = () => marks().find((mark) => mark.dataset.claim === chosenId());
+const holderOf = (key) => element.querySelector(`[data-key="${CSS.escape(key)}"]`);
 const pane = () => element.querySelector('.evidence');
 
 function choose(mark) {
@@ -41,9 +42,10 @@ function resumeEditing(link) {
 
 document.addEventListener('selectionchange', () => element.classList.toggle('has-selection', Boolean(selectedSpan())));
 element.addEventListener('click', ({target}) => {
-  const {next, back, selects, presses, claim} = target.closest('button, [data-claim]')?.dataset ?? {};
+  const {next, back, selects, presses, opens, claim} = target.closest('button, [data-claim]')?.dataset ?? {};
   if (next) chooseNext(next, back !== undefined);
   if (target.matches('[data-edits]')) resumeEditing(target);
+  if (opens) openForm(holderOf(opens));
   if (presses) document.getElementById(presses).click();
   if (claim && !selectedSpan()) choose(target.closest('[data-claim]'));
   if (selects && selectedSpan()) {
@@ -63,15 +65,19 @@ document.addEventListener('keydown', (event) => {
     event.preventDefault();
     return target === chosen() ? pane().focus() : choose(target);
   }
-  const holder = element.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  const holder = holderOf(key);
   // Nobody may decide on a sentence whose evidence is not on the screen yet.
   if (!holder || (pane().contains(holder) && pane().dataset.of !== chosenId())) return;
   event.preventDefault();
-  const section = holder.closest('details');
-  if (!section) return event.repeat && !holder.dataset.next ? null : holder.click();
-  if (!section.open) holder.click();
-  (section.querySelector('input:checked') ?? section.querySelector('textarea')).focus();
+  if (holder.matches('summary')) openForm(holder);
+  else if (!event.repeat || holder.dataset.next) holder.click();
 });
+
+function openForm(summary) {
+  const section = summary.parentElement;
+  if (!section.open) summary.click();
+  (section.querySelector('input:checked') ?? section.querySelector('textarea')).focus();
+}
 
 let shownClaim;
 element.addEventListener('drawn', () => {
