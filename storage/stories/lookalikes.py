@@ -88,7 +88,9 @@ def _candidates(library: StoredLibrary, texts: Sequence[str], ids: Sequence[str]
     """The documents with these ids, and those that have most of the texts' words."""
     wanted, size = set(ids), library.rows.position().last
     for piece in {piece for text in texts for piece in _pieces(text)}:
-        scores = library.store.keywords.scores(Query(np.zeros(0), piece), "documents", "text", size)
+        scores = library.store.keywords.scores(
+            Query(np.zeros(0, np.float32), piece), "documents", "text", size
+        )
         wanted |= set(library.rows.documents_of(list(scores)[:DOCUMENTS_A_PIECE]).values())
     rows = select(*documents.c["id", "original", "text"])
     rows = rows.where(func.length(documents.c.text) <= LONGEST_COPY)

@@ -55,7 +55,8 @@ def test_every_decision_is_kept_with_its_maker_and_a_withdrawal_can_be_undone(an
 def test_a_note_never_goes_out_under_a_colleagues_name(any_desk, check_id):
     any_desk.reviews.flag(check_id, MARIA, Verdict.REFUTED, "It was 1841.")
     any_desk.reviews.flag(check_id, TOM, rating="False")
-    assert published(any_desk, check_id)["ratingExplanation"].endswith("maria noted: It was 1841.")
+    assert "maria noted: It was 1841." in any_desk.exports.export([check_id], Format.CSV)
+    assert published(any_desk, check_id)["ratingExplanation"] == "It was 1841."  # The newsroom's.
     any_desk.reviews.flag(check_id, TOM, Verdict.SUPPORTED)
     rating = published(any_desk, check_id)
     assert (rating["alternateName"], "1841" in rating["ratingExplanation"]) == ("Supported", False)
