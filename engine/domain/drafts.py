@@ -24,9 +24,11 @@ class DraftScope:
 
     `sources` are always searched, and with `only_sources` nothing else is. `copies` of the draft
     are never evidence. `lookalikes` may be either, so they can refute and cannot support.
+    `before` is the sentence that comes before this one.
     """
 
     sources: tuple[str, ...] = ()
     only_sources: bool = False
     copies: tuple[str, ...] = ()
     lookalikes: tuple[str, ...] = ()
+    before: str = ""

@@ -41,6 +41,7 @@ DESCRIPTION = re.compile(
     rf"\b[Tt]he (?P<noun>{'|'.join([*KINDS, *ANY_BODY, *ACTS, *CHANGES])})\b"
     r"(?!-| (?:of|for|that|which)\b|,? [A-Z])"
 )
+ACRONYM = re.compile(r"\b[A-Z]{3,6}\b")
 HAS_COMPLEMENT = re.compile(r" (?:to|on|in|by|against)\b")
 # What was voted or decided. One with a figure is left out: a wrong figure would spread.
 COMPLEMENT = r"(?: [\w–-]+){0,3}?(?P<what> (?:to|against)(?: [^\W\d]+){2,9})(?=[,.;])"
@@ -52,6 +53,7 @@ class Descriptions:
 
     named: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     events: dict[str, str] = field(default_factory=dict)
+    acronyms: set[str] = field(default_factory=set)
 
     def resolve(self, sentence: str) -> Iterator[Annotation]:
         """The sentence's descriptions that fit one thing alone, and that it does not name."""
@@ -73,6 +75,7 @@ class Descriptions:
             is_new = " " in name and not any(name in other for other in known)
             if is_new and name.split()[0] not in MONTHS:
                 known.add(name)
+        self.acronyms |= set(ACRONYM.findall(sentence))
         if not (opening := SUBJECT.match(sentence)):
             return
         subject, rest = opening["subject"], sentence[opening.end("subject") :]
@@ -88,7 +91,10 @@ class Descriptions:
     def _fitting(self, noun: str) -> set[str]:
         if self.named[noun] or noun not in ANY_BODY:
             return set(self.named[noun])
-        return {name for kind in BODIES for name in self.named[kind]}
+        bodies = {name for kind in BODIES for name in self.named[kind]}
+        # "The agency" may as well be one that the text knows only by its letters.
+        initials = {"".join(filter(str.isupper, name)) for name in bodies}
+        return bodies if self.acronyms <= initials else set()
 
 
 def _kinds(sentence: str) -> set[str]:

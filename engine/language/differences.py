@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import product
 
 from engine.domain.text import Difference, MarkedText
 from engine.language.compare import stems_around
@@ -15,7 +16,7 @@ from engine.language.quantities import find_values
 from engine.language.quotes import OMISSION
 from engine.language.sentences import Span
 from engine.language.value import Value
-from engine.language.words import stem, words
+from engine.language.words import NAME, stem, words
 
 TOKEN = re.compile(r"\w+(?:['’.,]\w+)*")
 NAME_WORD = re.compile(r"\b[A-ZÀ-Þ][^\W\d_]{3,}\b")
@@ -26,7 +27,8 @@ FILLERS = frozenset(("uh", "um", "er", "you", "know", "i", "mean", "well", "so")
 SHORTEST_QUOTATION, MOST_OF_IT, SLACK_WORDS = 4, 0.6, 4
 # Any figure with the words beside it, for times and the like that are no quantities.
 SLOT = re.compile(r"(?P<before>\w+) (?P<figure>\d[\d:.,/-]*\d|\d)\b(?= ?(?P<after>\w*))")
-LONG_NAME, CONTEXT_WORDS = 8, 3
+DIGITS = re.compile(r"\d[\d,.]*\d")
+LONG_NAME, LONG_NAME_WORDS, CONTEXT_WORDS = 8, 3, 3
 
 
 def misspelt_names(sentence: str, source: str, known: Collection[str]) -> Iterator[Difference]:
@@ -44,6 +46,24 @@ def misspelt_names(sentence: str, source: str, known: Collection[str]) -> Iterat
                     "name", _shown(sentence, name.span()), _shown(source, other.span())
                 )
                 break
+
+
+def altered_names(sentence: str, source: str, known: str) -> Iterator[Difference]:
+    """The long names that the `known` text lacks, and that the source has with one other word.
+
+    A name's first word is left alone, since it is often a title or the start of the sentence.
+    """
+    own, everything = set(words(folded(sentence))), " ".join(words(folded(known)))
+    for ours, theirs in product(_long_names(sentence), _long_names(source)):
+        pairs = zip(ours, theirs, strict=True) if len(ours) == len(theirs) else ()
+        unlike = [(a, b) for a, b in pairs if stem(folded(a[0])) != stem(folded(b[0]))]
+        if len(unlike) != 1 or unlike[0][0] is ours[0]:
+            continue
+        ((written, spelt),) = unlike
+        is_known = " ".join(words(folded(" ".join(word[0] for word in ours)))) in everything
+        is_abbreviated = min(len(written[0]), len(spelt[0])) < 4
+        if not (is_known or is_abbreviated or folded(spelt[0]) in own):
+            yield Difference("name", _shown(sentence, written.span()), _shown(source, spelt.span()))
 
 
 def altered_quotation(quotation: str, source: str) -> Difference | None:
@@ -77,9 +97,7 @@ def rival_figures(
         if is_a_value or slot["figure"] in f"{source} {others}":
             continue
         for like in (like for like in SLOT.finditer(source) if like["figure"] not in sentence):
-            if fit := sum(
-                slot[side].lower() == like[side].lower() for side in ("before", "after")
-            ):
+            if fit := sum(slot[side].lower() == like[side].lower() for side in ("before", "after")):
                 rivals[slot.span("figure")][like.span("figure")] = fit
     for span, fits in rivals.items():
         yield [
@@ -88,10 +106,36 @@ def rival_figures(
         ]
 
 
+def missing_figures(sentence: str, source: str) -> list[str]:
+    """The sentence's figures in digits, dates and small counts aside, that the source lacks."""
+    theirs = find_values(source)
+    return [
+        value.text
+        for value in find_values(sentence)
+        if _sort(value) != "date"
+        and (digits := DIGITS.search(value.text))
+        and digits[0] not in DIGITS.findall(source)
+        and not any(_agrees(value, other) for other in theirs)
+    ]
+
+
+def has_every_figure(sentence: str, source: str) -> bool:
+    """Whether the sentence has several figures, and the source bears out each of them."""
+    own, theirs = find_values(sentence), find_values(source)
+    return len(own) > 1 and all(any(_agrees(value, other) for other in theirs) for value in own)
+
+
 def rare_names(sentence: str) -> list[str]:
     """The sentence's names that are in no dictionary."""
     named = (name[0] for name in NAME_WORD.finditer(sentence) if not name[0].isupper())
     return [name for name in named if not (is_english_word(name) or places_named(name))]
+
+
+def _long_names(text: str) -> Iterator[list[re.Match[str]]]:
+    for name in NAME.finditer(text):
+        parts = [word for word in TOKEN.finditer(text, *name.span()) if word[0] != "The"]
+        if len(parts) >= LONG_NAME_WORDS:
+            yield parts
 
 
 def _sort(value: Value) -> str:
@@ -102,7 +146,11 @@ def _agrees(value: Value, other: Value) -> bool:
     if "day" in (value.kind, other.kind):
         shorter, longer = sorted((set(words(value.text)), set(words(other.text))), key=len)
         return shorter <= longer
-    return value.kind == other.kind and value.judge(other) is not False
+    if value.kind != other.kind or value.number == other.number:
+        return value.kind == other.kind
+    # "Over 3.5%" may be true of "over 2.5%", but a writer who has that source has miscopied it.
+    judged = value.judge(other)
+    return bool(judged) if value.is_bound and other.is_bound else judged is not False
 
 
 def _neighbours(text: str, name: re.Match[str]) -> set[str]:
@@ -121,7 +169,8 @@ def _are_spellings(first: str, second: str) -> bool:
         for british, american in BRITISH_SPELLINGS
         for one, other in ((first, second), (second, first))
     )
-    if is_british or stem(first) == stem(second) or (places_named(first) and places_named(second)):
+    is_a_form = stem(first) == stem(second) and is_everyday_word(shorter)
+    if is_british or is_a_form or (places_named(first) and places_named(second)):
         return False
     steps = SequenceMatcher(None, first, second).get_opcodes()
     edits = sum(max(a_to - a, b_to - b) for step, a, a_to, b, b_to in steps if step != "equal")

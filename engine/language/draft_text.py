@@ -15,6 +15,10 @@ LINE = re.compile(r"\S(?:[^\n]*\S)?")
 # Text is wrapped at some width between these. A line well short of that ends its paragraph.
 NARROWEST, WIDEST, FULL_LINE = 70, 120, 0.7
 BYLINE = re.compile(rf"[Bb]y {NAME.pattern}(?:(?:,| and) [\w ]+)*")
+OTHERS_VIEW = re.compile(
+    r"(?<!\b[Ww]e)(?<!\bI) (?:argue|believe|claim|complain|contend|fear|feel|insist|maintain"
+    r"|recommend|suggest|think|want|warn)\b"
+)
 LABEL_WORDS = 3
 
 
@@ -42,4 +46,15 @@ def is_furniture(sentence: str) -> bool:
 def may_be_opinion(sentence: str) -> bool:
     """Whether it judges or urges something, and gives no figure and nobody's words."""
     has_facts = find_values(sentence) or QUOTATION.search(sentence) or REPORTS.search(sentence)
-    return bool(OPINION.search(sentence)) and not has_facts
+    # "Great Britain" judges nothing, and in news "must" mostly reports a rule.
+    judges = (
+        found
+        for found in OPINION.finditer(sentence)
+        if found[0] != "must" and (found[0].islower() or not _is_in_a_name(found))
+    )
+    return any(judges) and not (has_facts or OTHERS_VIEW.search(sentence))
+
+
+def _is_in_a_name(word: re.Match[str]) -> bool:
+    names = (name for name in NAME.finditer(word.string) if " " in name[0])
+    return any(name.start() <= word.start() and word.end() <= name.end() for name in names)

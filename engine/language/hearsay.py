@@ -20,7 +20,8 @@ SAYING = (
     r"|assert(?:ed|s)|threaten(?:ed|s)|intend(?:ed|s)|written|say|write|tell"
     r"|report(?:ed|s)|e-?mailed|replied|answered|remarked|"
     r"name[ds]|identifie[ds]|spoke|speaks|voice[ds]|expresse[ds]|attack(?:ed|s)|singled out|"
-    r"pitched|puts? (?:\w+ ){1,6}at|pushed back|ruled out"
+    r"caution(?:ed|s)|stresse[ds]|emphasi[sz]e[ds]|contend(?:ed|s)|add(?:ed|s)(?= that)|"
+    r"pointed out|pitched|puts? (?:\w+ ){1,6}at|pushed back|ruled out"
 )
 REPORTS = re.compile(
     rf"\b(?:(?<![Tt]he )(?:{SAYING})|[Aa]ccording to|in (?:his|her|their) words)\b|[\"“]\S+ \S+ \S"

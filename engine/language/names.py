@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from engine.domain.text import Annotation, rendered
 from engine.language.dictionary import is_english_word, is_everyday_word
 from engine.language.hearsay import SAYING
-from engine.language.pronouns import IMPERSONAL, PERSONAL
+from engine.language.pronouns import IMPERSONAL, PERSONAL, UNNAMED_PERSON
 from engine.language.quotes import blank_quotations, outside_quotations
 from engine.language.words import NAME, names
 
@@ -122,7 +122,7 @@ def resolve_names(sentences: Sequence[str]) -> Iterator[tuple[Annotation, ...]]:
         found = [*_surnames(sentence, mentions), *_person(blank_quotations(sentence), mentions)]
         annotations = tuple(outside_quotations(sentence, [*found, *_thing(sentence, mentions)]))
         people = mentions.people_in(sentence := blank_quotations(rendered(sentence, annotations)))
-        mentions.recent = people or mentions.recent
+        mentions.recent = people or ([] if UNNAMED_PERSON.search(sentence) else mentions.recent)
         opening = SUBJECT.match(sentence)
         is_a_thing = opening and not any(name.split()[-1] in opening["subject"] for name in people)
         mentions.thing = opening["subject"] if opening and is_a_thing else ""
@@ -141,10 +141,11 @@ def _surnames(sentence: str, mentions: _Mentions) -> Iterator[Annotation]:
 
 def _person(sentence: str, mentions: _Mentions) -> Iterator[Annotation]:
     found = PERSONAL.search(sentence)
-    if not found or mentions.people_in(sentence[: found.start()]):
+    before = sentence[: found.start()] if found else ""
+    if not found or mentions.people_in(before) or UNNAMED_PERSON.search(before):
         return
     # In "Voss lost her seat", it is the sentence's own subject, though she is new to the text.
-    if found["owner"] and any(not is_english_word(n) for n in names(sentence[: found.start()])):
+    if found["owner"] and any(not is_english_word(n) for n in names(before)):
         return
     pronoun = "she" if found[0].lower() in ("she", "her") else "he"
     if name := mentions.person(pronoun, says=bool(SAYS.match(sentence, found.end()))):

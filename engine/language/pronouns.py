@@ -18,6 +18,12 @@ IMPERSONAL = re.compile(
     r"(?:(?P<subject>[Ii]t(?! (?:\w+ ){1,4}(?:that|to|whether)\b"
     r"| (?:rain|snow))|[Tt]hey)|(?P<owner>[Ii]ts|[Tt]heir))(?= )"
 )
+# Someone who is brought in without a name, and whom the next "he" or "her" may mean.
+UNNAMED_PERSON = re.compile(
+    r"\b(?:[Aa]n?|[Oo]ne|[Aa]nother) (?:[\w-]+ ){0,3}?(?:(?:spokes)?(?:wo)?man|boy|girl|child"
+    r"|baby|infant|teenager|mother|father|person|resident|witness|victim|survivor|official|officer"
+    r"|driver|worker|patient|student|suspect|passenger)\b(?!,? (?:[A-Z]|named|called))"
+)
 OPENS_WITH_PRONOUN = re.compile(
     r"(?:[^,.]{0,60}, )?"
     r"(?:he|she|his|her|its|it(?! is \w+ (?:that|whether)))\b",
@@ -25,3 +31,8 @@ OPENS_WITH_PRONOUN = re.compile(
 )
 PRONOUN = re.compile(r"(?:he|she|it|they|his|her|its|their|this|these)\b", re.I)
 LEANS_BACK = re.compile(r"\W*(?:it|its|he|his|she|her|they|their|this|that|but|no|yes)\b", re.I)
+POINTS_BACK = re.compile(
+    r"^\W*(?:it|its|they|their|this|that|these|those|both|most|some|none|each|another)\b"
+    r"|\b(?:them|the same|the (?:only|other)s?|(?:of|in|on|at|for|to|made) (?:that|those|these))\b",
+    re.I,
+)

@@ -10,10 +10,15 @@ from engine.language.descriptions import Descriptions
 from engine.language.earlier_periods import EarlierPeriods
 from engine.language.hearsay import SAYER, SAYING
 from engine.language.names import resolve_names
+from engine.language.pronouns import POINTS_BACK
 from engine.language.quotes import blank_quotations, is_all_quotation, outside_quotations
-from engine.language.words import NAME
+from engine.language.words import NAME, content_words
 
 SAID_BY = re.compile(rf"\b(?:{SAYING}) ({NAME.pattern})(?=[,.])")
+ATTRIBUTION = re.compile(
+    rf"^{NAME.pattern} (?:also )?(?:{SAYING}) (?:that )?|, {NAME.pattern} (?:{SAYING})(?=\W*$)"
+)
+FEW_WORDS = 6
 
 
 def resolve_references(
@@ -34,6 +39,18 @@ def resolve_references(
         descriptions.note(own_words)
         sayer = _sayer(own_words)
         yield annotations
+
+
+def second_query(sentence: str, before: str) -> str:
+    """Other words to search for, where a sentence's own may not find its evidence.
+
+    One that points back or says little needs the sentence before. In one that reports speech, the
+    speaker's name draws every turn of a transcript.
+    """
+    if POINTS_BACK.search(sentence) or len(content_words(sentence)) <= FEW_WORDS:
+        return f"{before} {sentence}" if before else ""
+    said = ATTRIBUTION.sub("", sentence)
+    return said if said != sentence else ""
 
 
 def _sayer(sentence: str) -> str:

@@ -18,6 +18,7 @@ from engine.domain.vectors import Matrix
 from engine.language.annotations import statement_of
 from engine.language.differences import rare_names
 from engine.language.posts import searchable
+from engine.language.references import second_query
 from engine.language.subjects import given_passages, is_about_another
 from engine.models.embedding import embed_queries
 from engine.pictures.analyzer import PictureAnalyzer
@@ -32,7 +33,7 @@ from engine.retrieve.selection import select
 from engine.retrieve.tables import find_tables, with_given_rows, with_library_rows
 from engine.retrieve.together import together
 
-UNRELIABLE_SHOWN, NAMED = 2, 5
+UNRELIABLE_SHOWN, NAMED, FROM_CONTEXT = 2, 5, 2
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Retriever:
         offered = [replace(found, keyword=0.0) for part in searches[1:] for found in part.stored]
         offered = [*searches[0].stored, *offered]
         kept = [search.kept for search in searches]
+        kept[0] = [*kept[0], *self._from_context(claim, whole, library, kept[0])]
         joined = [[*kept[0], *searches[0].turns], *kept[1:]]
         related = related_pictures(whole, library, self.analyzer)
         by_name = self._by_name(claim, library) if claim.draft else []
@@ -135,6 +137,17 @@ class Retriever:
         (vector,) = embed_queries([text := searchable(text)], self.embedder)
         only = claim.draft.sources if claim.draft and claim.draft.only_sources else ()
         return Query(vector, text, claim.collection, documents=only)
+
+    def _from_context(
+        self, claim: Claim, query: Query, library: Library | None, kept: Sequence[RankedPassage]
+    ) -> list[RankedPassage]:
+        """What else a draft's sentence finds, in the words that its draft gives it."""
+        if not (library and claim.draft and (text := second_query(query.text, claim.draft.before))):
+            return []
+        wider = self.query(text, claim)
+        found = self._search(claim, wider, query.vector, (), (), library).kept[:FROM_CONTEXT]
+        known = {ranked.passage for ranked in kept}
+        return [ranked for ranked in found if ranked.passage not in known]
 
     def _by_name(self, claim: Claim, library: Library | None) -> list[Candidate]:
         """The passages that have a sentence's rare names, or ones that are spelt much like them."""

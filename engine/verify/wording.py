@@ -17,7 +17,10 @@ from engine.domain.readings import DECIDES, Context, Reading
 from engine.domain.text import Difference
 from engine.domain.verdicts import Stance
 from engine.language.differences import (
+    altered_names,
     altered_quotation,
+    has_every_figure,
+    missing_figures,
     misspelt_names,
     rare_names,
     rival_figures,
@@ -36,7 +39,7 @@ SAME_SUBJECT, PASSAGES_COMPARED = 0.4, 3
 # A figure is wrong if the sentence is this well supported once it has the source's figure instead.
 MENDED, MOST_TRIED = 0.85, 3
 WORKINGS = {
-    "name": "The draft spells a name “{written}”, and the source has “{source}”.",
+    "name": "The draft has “{written}” in a name, and the source has “{source}”.",
     "quotation": "The draft quotes “{written}”, and the source has “{source}”.",
     "figure": "The draft has “{written}” where the source has “{source}”.",
 }
@@ -49,29 +52,37 @@ class WordingVerifier:
     verifier: Encoder
 
     def read(self, evidence: RetrievedEvidence, earlier: Sequence[Reading]) -> list[Reading]:
-        """A reading of the first fault, or else of a name that no source has."""
+        """A reading of the first fault, or else of a name or figure that no source has."""
         if not evidence.claim.draft:
             return []
+        sentence = evidence.claim.text
         passages = list(dict.fromkeys([*evidence.passages, *evidence.found]))
         everything = " ".join(passage.with_surroundings for passage in passages)
         known, exact = set(words(folded(everything))), [*filter(_is_exact, passages)]
+        backing = [
+            item for item in earlier if item.kind == "text" and _takes(item, Stance.SUPPORTS)
+        ]
         faults = chain(
-            _altered_quotations(evidence.claim.text, everything, exact),
+            _altered_quotations(sentence, everything, exact),
             _misspelt_names(evidence, known, exact),
+            _altered_names(sentence, everything, backing),
             self._changed_figures(evidence, earlier),
         )
         for difference, passage in islice(faults, 1):
             return _readings(
                 evidence, earlier, _working(difference, passage), difference.written.marked
             )
-        backing = [
-            item for item in earlier if item.kind == "text" and _takes(item, Stance.SUPPORTS)
-        ]
-        for name in rare_names(evidence.claim.text):
-            if backing and folded(name) not in known:
-                passage, text = backing[0].passages[0], f"No source has the name “{name}”."
-                gap = Computed(passage.source, passage.start, text, is_gap=True)
-                return _readings(evidence, earlier, gap, name)
+        is_worked_out = any(
+            item.kind == "computed" and _takes(item, Stance.SUPPORTS) for item in earlier
+        )
+        unknown = [("name", name) for name in rare_names(sentence) if folded(name) not in known]
+        if backing and not is_worked_out:
+            unknown += [("figure", text) for text in missing_figures(sentence, everything)]
+        if backing and unknown:
+            (kind, written), passage = unknown[0], backing[0].passages[0]
+            text = f"No source has the {kind} “{written}”."
+            gap = Computed(passage.source, passage.start, text, is_gap=True)
+            return _readings(evidence, earlier, gap, written)
         return []
 
     def _changed_figures(
@@ -83,6 +94,8 @@ class WordingVerifier:
             _takes(item, Stance.REFUTES) or (item.kind == "computed" and item.decides >= DECIDES)
             for item in whole
         ):
+            return
+        if any(has_every_figure(statement, passage.text) for passage in evidence.found):
             return
         read = (item for item in whole if item.kind == "text" and item.counted)
         near = [
@@ -142,6 +155,13 @@ def _misspelt_names(
             is_rare = difference.written.marked in rare_names(sentence)
             if is_rare or coverage(sentence, passage.with_surroundings) >= SAME_SUBJECT:
                 yield difference, passage
+
+
+def _altered_names(sentence: str, everything: str, backing: Sequence[Reading]) -> Iterator[Fault]:
+    """Only a passage that bears the sentence out is surely about the same thing."""
+    for passage in filter(_is_exact, (passage for item in backing for passage in item.passages)):
+        for difference in altered_names(sentence, passage.text, everything):
+            yield difference, passage
 
 
 def _working(difference: Difference, passage: Passage) -> Computed:

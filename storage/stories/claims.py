@@ -25,6 +25,14 @@ def read_claim(connection: Connection, story: int, claim_id: int) -> StoryClaim:
     raise FactdeskError(f"The story's draft has no sentence {claim_id} now.", "missing")
 
 
+def sentence_before(connection: Connection, story: int, start: int) -> str:
+    """Returns the last sentence that starts before this place in the draft, if there is one."""
+    column = story_claims.c
+    earlier = select(column.text).filter_by(owner=story, is_current=True, kind="claim")
+    last = earlier.where(column.start < start).order_by(column.start.desc()).limit(1)
+    return connection.scalar(last) or ""
+
+
 def change(connection: Connection, claim_id: int, **values: Any) -> None:
     """Sets some of a claim's columns."""
     connection.execute(update(story_claims).filter_by(number=claim_id).values(values))

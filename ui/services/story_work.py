@@ -90,7 +90,7 @@ class ClaimWork:
         # A passage that a person added or left out holds for the next check too.
         claim = history.asked(last.check_id) if last else Claim(said.sentence, use_library=True)
         claim = replace(claim, speaker=story.speaker, date=story.date, names=said.annotations)
-        claim = self._within(replace(claim, text=said.sentence), row.owner)
+        claim = self._within(replace(claim, text=said.sentence), row)
         if last and row.changed_documents and not self._bear_on(row.changed_documents, claim, last):
             self.queue.finish(row, changed_documents=[])
             return
@@ -126,11 +126,13 @@ class ClaimWork:
                     claims.ask_again(connection, story_claims.c.number == row.number, None)
             return True
 
-        return self._within(claim, row.owner), link
+        return self._within(claim, row), link
 
-    def _within(self, claim: Claim, story: int) -> Claim:
+    def _within(self, claim: Claim, row: Any) -> Claim:
         with self._comparing:
-            scope = scope_for_story(self._checks.library, story)
+            scope = scope_for_story(self._checks.library, row.owner)
+        with self.queue.database.transaction() as connection:
+            scope = replace(scope, before=claims.sentence_before(connection, row.owner, row.start))
         return replace(claim, draft=scope, stays_offline=scope.only_sources)
 
     def _is_given(self, claim: Claim, past: Result) -> bool:
