@@ -52,7 +52,7 @@ class Checker:
         if library and claim.draft and (alike := claim.draft.lookalikes):
             apart = self.retriever.retrieve_again(claim, evidence.statements, library, alike)
             readings += only_against(verify(self.verifiers, apart))
-        case = Case(evidence.statements, readings, evidence.topic, claim.date)
+        case = Case(evidence.statements, readings, evidence.topic, claim.date, bool(claim.draft))
         graph, decision = self.reasoner.judge(case, choice, has_pictures=bool(pictures))
         result = write_trail(evidence, written.parts.result(), case, decision, online)
         result = result.model_copy(update={"model_version": self.version})

@@ -74,6 +74,7 @@ class Case:
     readings: Sequence[Reading]
     topic: Matrix
     date: dt.date | None = None
+    is_of_a_draft: bool = False
 
     @cached_property
     def edges(self) -> list[Reading]:

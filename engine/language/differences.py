@@ -108,14 +108,18 @@ def rival_figures(
 
 def missing_figures(sentence: str, source: str) -> list[str]:
     """The sentence's figures in digits, dates and small counts aside, that the source lacks."""
-    theirs = find_values(source)
+    theirs = [value for value in find_values(source) if not value.is_bound]
+
+    def is_allowed(value: Value) -> bool:
+        is_a_base = sentence[: value.start].endswith(" per ")  # A rate's base is never rounded.
+        return not is_a_base and any(_agrees(value, other) for other in theirs)
+
     return [
         value.text
         for value in find_values(sentence)
         if _sort(value) != "date"
         and (digits := DIGITS.search(value.text))
-        and digits[0] not in DIGITS.findall(source)
-        and not any(_agrees(value, other) for other in theirs)
+        and not (digits[0] in DIGITS.findall(source) or is_allowed(value))
     ]
 
 

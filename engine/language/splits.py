@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine.language.pronouns import PRONOUN
-from engine.language.words import coverage, is_negated, name_stems, stems
+from engine.language.words import coverage, is_negated, name_stems, names, stems
 
 MAX_PARTS = 5
 SPLIT_PROMPT, ASK_PROMPT = "Split into facts: ", "Ask for the fact: "
@@ -25,7 +25,9 @@ def split_points(claim: str) -> int:
 
 
 def adds_nothing(claim: str, statement: str) -> bool:
-    """Whether a statement has no word or negation that its claim lacks."""
+    """Whether a statement has no word or negation that its claim lacks, and no name once more."""
+    if any(statement.count(name) > claim.count(name) > 0 for name in names(statement)):
+        return False
     return stems(statement) - LINKING <= stems(claim) and is_negated(statement) <= is_negated(claim)
 
 

@@ -15,6 +15,8 @@ BACKS = 0.2
 # Two documents that are both this plain, one each way, conflict whatever the reasoner says.
 # Checked on newsroom-train and the tuning fold, where 0.6 to 0.85 score alike.
 PLAIN = 0.7
+# A sentence out of its draft is easily read beside the wrong passage. Tuned on seven drafts.
+DECIDES_A_DRAFT = 0.6
 
 
 def undecided(case: Case) -> Decision:
@@ -24,12 +26,13 @@ def undecided(case: Case) -> Decision:
     return Decision(UNKNOWN, chances, rulings[1:] or rulings)
 
 
-def decide(graph: Graph, opinion: Opinion) -> Decision:
+def decide(graph: Graph, opinion: Opinion, *, is_of_a_draft: bool = False) -> Decision:
     """The verdict that stands on this opinion of the graph, with a ruling on each part."""
     rule, leans, veto = _Rule(graph, opinion), None, None
     chances = dict(zip(VERDICTS, map(float, opinion.claim), strict=True))
     verdict = likeliest = max(VERDICTS, key=chances.__getitem__)
-    if likeliest in (SUPPORTED, REFUTED) and chances[likeliest] < DECIDES:
+    least = DECIDES_A_DRAFT if is_of_a_draft else DECIDES
+    if likeliest in (SUPPORTED, REFUTED) and chances[likeliest] < least:
         verdict, leans = UNKNOWN, likeliest
     elif veto := rule.veto(likeliest):
         verdict = CONFLICTING if veto == "sources disagree" else UNKNOWN

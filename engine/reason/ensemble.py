@@ -70,7 +70,8 @@ class ReasonerEnsemble:
             return b"", replace(undecided(case), reasoner=name)
         graph = build_graph(case, self.projections)
         (opinion,) = self._batched[name]([graph])
-        return pack([graph]), replace(decide(graph, opinion), reasoner=name)
+        decision = decide(graph, opinion, is_of_a_draft=case.is_of_a_draft)
+        return pack([graph]), replace(decision, reasoner=name)
 
     def decisions(self, graphs: Sequence[Graph]) -> list[Decision]:
         """The default reasoner's decision on each graph, by the rule that a check uses."""

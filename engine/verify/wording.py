@@ -77,7 +77,8 @@ class WordingVerifier:
         )
         unknown = [("name", name) for name in rare_names(sentence) if folded(name) not in known]
         if backing and not is_worked_out:
-            unknown += [("figure", text) for text in missing_figures(sentence, everything)]
+            read = " ".join(passage.with_surroundings for passage in evidence.passages)
+            unknown += [("figure", text) for text in missing_figures(sentence, read)]
         if backing and unknown:
             (kind, written), passage = unknown[0], backing[0].passages[0]
             text = f"No source has the {kind} “{written}”."
@@ -91,7 +92,8 @@ class WordingVerifier:
         """Code finds what the source has in a figure's place, and the model reads it in there."""
         statement, whole = evidence.statements[0], [item for item in earlier if not item.part]
         if any(
-            _takes(item, Stance.REFUTES) or (item.kind == "computed" and item.decides >= DECIDES)
+            (item.counted and item.chances[1] >= MENDED)
+            or (item.kind == "computed" and item.decides >= DECIDES)
             for item in whole
         ):
             return

@@ -81,7 +81,7 @@ def test_a_quotation_is_altered_if_most_of_it_was_said(quoted, expected):
 
 
 def test_a_figure_is_missing_unless_the_source_has_it_or_allows_it():
-    source = "In 2006 the rate was 61.6 per 100,000, or 17,045 deaths."
+    source = "In 2006 the rate was 61.6 per 100,000, or 17,045 deaths, of which 1,004 were early."
     assert missing_figures("The rate was 61.6 per 1,000 in 2007.", source) == ["1,000"]
     assert missing_figures("About 17,000 died, in 3 states.", source) == []
 

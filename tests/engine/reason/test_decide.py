@@ -55,7 +55,10 @@ def test_any_opinion_gives_a_verdict_that_its_trail_bears_out(seed):
         draw.random(len(case.readings)),
         draw.random(len(case.nodes) * (len(case.nodes) - 1)),
     )
-    decision = decide(build_graph(case, PcaProjections()), opinion)
+    is_of_a_draft = bool(draw.integers(2))
+    decision = decide(build_graph(case, PcaProjections()), opinion, is_of_a_draft=is_of_a_draft)
+    if is_of_a_draft and decision.verdict in ("supported", "refuted"):
+        assert opinion.claim.max() >= 0.6
     found = RetrievedEvidence(Claim("A claim."), case.statements, case.topic, (), ())
     asked = [Part("Why?", statement) for statement in case.statements]
     result = write_trail(found, asked, case, decision, None)

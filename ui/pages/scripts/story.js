@@ -77,6 +77,7 @@ function openForm(summary) {
   const section = summary.parentElement;
   if (!section.open) summary.click();
   (section.querySelector('input:checked') ?? section.querySelector('textarea')).focus();
+  section.scrollIntoView({block: 'nearest'});
 }
 
 let shownClaim;
@@ -89,5 +90,6 @@ element.addEventListener('drawn', () => {
   // After a form is saved, the keys work again at once.
   const {activeElement: focused} = document;
   const isLost = [document.body, element].includes(focused) || !focused.checkVisibility();
-  if (isLost) (element.querySelector('.editor textarea') ?? mark)?.focus({preventScroll: true});
+  const editor = element.querySelector('.editor textarea');
+  if (isLost || (editor && 'edits' in focused.dataset)) (editor ?? mark)?.focus({preventScroll: true});
 });
