@@ -56,18 +56,16 @@ def figures(counts: Counter[tuple[str, str]]) -> dict[str, object]:
 
 
 def first_verdict(home: Path, text: str) -> dict[str, object]:
-    """How long a warm desk takes to give a draft's first verdict and its last, through the API."""
+    """How long a warm desk takes to give a draft's first verdict, through the API."""
     with through_the_api(home) as api:
-        started, times = time.perf_counter(), list[float]()
+        started = time.perf_counter()
         story = api.client.post("stories", json={"draft": {"text": text}}).json()
-        while story["is_running"]:
-            time.sleep(0.1 if not times else 1)
+        while story["is_running"] and not any(story["progress"]["verdicts"].values()):
+            time.sleep(0.1)
             story = api.client.get(f"stories/{story['id']}").json()
-            if any(story["progress"]["verdicts"].values()):
-                times.append(time.perf_counter() - started)
-    return {
-        f"{len(text.split())} words, first verdict and last (s)": f"{times[0]:.1f}, {times[-1]:.0f}"
-    }
+        seconds = time.perf_counter() - started
+        api.client.post(f"stories/{story['id']}/cancel").raise_for_status()
+    return {f"the first verdict of {len(text.split())} words (s)": round(seconds, 1)}
 
 
 def main(

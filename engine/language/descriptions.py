@@ -31,6 +31,7 @@ CHANGES = {
     **dict.fromkeys(("rise", "increase", "jump"), "rose|increased|climbed|jumped|grew"),
     **dict.fromkeys(("fall", "drop", "decline", "decrease"), "fell|dropped|declined|decreased"),
 }
+MEMBERS = "members|councillors|councilors|lawmakers|senators|mps|senate|house|congress|parliament"
 _KIND = "|".join(KINDS)
 NAMED = re.compile(
     rf"(?:{NAME.pattern} )?(?P<kind>{_KIND.title()})"
@@ -81,7 +82,10 @@ class Descriptions:
         subject, rest = opening["subject"], sentence[opening.end("subject") :]
         if subject in ("He", "She", "It", "They"):
             return
+        is_a_body = re.search(rf"\b(?:{_KIND}|{MEMBERS})$", subject, re.I)
         for noun, verb in ACTS.items():
+            if noun == "vote" and not is_a_body:  # "The vote" is the body's, not one member's.
+                continue
             if did := re.match(rf"(?:, [^,]+,)?(?: ha[sd])? {verb}\b(?:{COMPLEMENT})?", rest):
                 self.events[noun] = f"{possessive(subject)} {noun}{did['what'] or ''}"
         for noun, verbs in CHANGES.items():

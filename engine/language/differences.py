@@ -92,6 +92,9 @@ def rival_figures(
         for other in (other for other in free if _sort(other) == _sort(value)):
             fit = len(around & (stems_around(source, other) | other.counted))
             rivals[value.start, value.end][other.start, other.end] = fit + (value.kind != "count")
+    for value, other in product(own, theirs):
+        if _is_another_scale(value, other) and all(value.number != one.number for one in found):
+            rivals[value.start, value.end] = {(other.start, other.end): 1}
     for slot in SLOT.finditer(sentence):
         is_a_value = any(value.start <= slot.start("figure") < value.end for value in own)
         if is_a_value or slot["figure"] in f"{source} {others}":
@@ -155,6 +158,14 @@ def _agrees(value: Value, other: Value) -> bool:
     # "Over 3.5%" may be true of "over 2.5%", but a writer who has that source has miscopied it.
     judged = value.judge(other)
     return bool(judged) if value.is_bound and other.is_bound else judged is not False
+
+
+def _is_another_scale(value: Value, other: Value) -> bool:
+    """As "over $22 million" is of "$22 billion", though that bears it out."""
+    digits = [re.findall(r"[\d.]+", one.text) for one in (value, other)]
+    smaller, larger = sorted((abs(value.number), abs(other.number)))
+    is_alike = value.kind == other.kind and digits[0] == digits[1] != []
+    return is_alike and larger >= 1000 * smaller > 0
 
 
 def _neighbours(text: str, name: re.Match[str]) -> set[str]:

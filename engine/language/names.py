@@ -74,7 +74,8 @@ class _Mentions:
             # What stands before the last title is part of the office, as in "Council Member".
             said = said[said.index(titles[-1]) if titles and titles[-1] != said[-1] else 0 :]
             name = " ".join(word for word in said if word not in TITLES)
-            is_place = PLACE_FOLLOWS.search(text[: match.start()]) or match[0][:4] == "The "
+            follows = PLACE_FOLLOWS.search(text[: match.start()]) and said[:1] != titles[:1]
+            is_place = follows or match[0][:4] == "The "
             if len(known := self.known_as(titles, name)) == 1:
                 name = known[0]
             elif (

@@ -1,5 +1,6 @@
 """Words passages as the text verifier reads them: with all that a reader would know there."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -14,12 +15,17 @@ from engine.language.speakers import speaker_of
 
 HEADINGS_READ, HEADING_WORDS, SENTENCE_BEFORE_WORDS = 2, 25, 35
 OMISSION = "..."
+MOTION_OUTCOME = re.compile(
+    r" +(?:the )?(?:motion|amendment|resolution) (?:was )?"
+    r"(?:failed|passed|carried|lost|adopted|approved|defeated|rejected|withdrawn)\b",
+    re.I,
+)
 
 
 def full_premise(statement: str, passages: Sequence[Passage]) -> str:
     """Each document's title and date, then its passages under their headings and speakers.
 
-    A passage that is read alone has the sentence before it.
+    A passage that is read alone has the sentence before it, and a motion its outcome.
     """
     documents = list(dict.fromkeys(passage.source.id for passage in passages))
     ordered = sorted(passages, key=lambda item: (documents.index(item.source.id), item.start))
@@ -56,6 +62,8 @@ def _words(statement: str, run: Sequence[Passage], *, is_alone: bool) -> Iterato
         said = premise_of(passage, statement)
         yield said if is_alone or ends_sentence(said) else f"{said}."
         end = passage.start + len(passage.text)
+    if is_alone and (outcome := MOTION_OUTCOME.match(run[0].after)):
+        yield readable(f"{outcome[0].strip()}.", statement)
 
 
 def _sentence_before(passage: Passage) -> str:

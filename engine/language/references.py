@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from engine.domain.text import Annotation, apart, rendered
 from engine.language.dates import relative_dates
 from engine.language.descriptions import Descriptions
+from engine.language.dictionary import is_everyday_word
 from engine.language.earlier_periods import EarlierPeriods
 from engine.language.hearsay import SAYER, SAYING
 from engine.language.names import resolve_names
 from engine.language.pronouns import POINTS_BACK
 from engine.language.quotes import blank_quotations, is_all_quotation, outside_quotations
-from engine.language.words import NAME, content_words
+from engine.language.words import NAME, content_words, names
 
 SAID_BY = re.compile(rf"\b(?:{SAYING}) ({NAME.pattern})(?=[,.])")
 ATTRIBUTION = re.compile(
@@ -51,6 +52,17 @@ def second_query(sentence: str, before: str) -> str:
         return f"{before} {sentence}" if before else ""
     said = ATTRIBUTION.sub("", sentence)
     return said if said != sentence else ""
+
+
+def proper_names(sentence: str) -> list[str]:
+    """Its names, less a first word that has a capital only for its place."""
+    opening = sentence.partition(" ")[0]
+    return [name for name in names(sentence) if name != opening or not is_everyday_word(name)]
+
+
+def is_vague(statement: str) -> bool:
+    """Whether it names nothing, or leaves what it is about to an earlier sentence."""
+    return bool(POINTS_BACK.search(statement)) or not proper_names(statement)
 
 
 def _sayer(sentence: str) -> str:

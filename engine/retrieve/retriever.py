@@ -24,7 +24,7 @@ from engine.models.embedding import embed_queries
 from engine.pictures.analyzer import PictureAnalyzer
 from engine.pictures.examining import picture_passages
 from engine.retrieve import candidates
-from engine.retrieve.admission import admitted
+from engine.retrieve.admission import admitted, on_the_drafts_subject
 from engine.retrieve.documents import earlier_checks, rank_documents, related_pictures
 from engine.retrieve.parameters import RetrievalParameters
 from engine.retrieve.rarity import with_coverage
@@ -174,7 +174,7 @@ class Retriever:
         given = with_coverage(candidates.scored(given, query), query)
         found = stored + candidates.scored(fetched, query)
         found = [hit for hit in found if not is_about_another(query.text, hit.passage)]
-        found = with_coverage(found, query)
+        found = with_coverage(on_the_drafts_subject(claim, query.text, found), query)
 
         best = partial(select, query=query, claim=topic, parameters=sizes)
         counts = (sizes.kept_of_given, sizes.kept) if is_whole else (sizes.kept_for_a_part,) * 2

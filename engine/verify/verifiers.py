@@ -6,6 +6,7 @@ from engine.domain.computed import Computed, quoted_in
 from engine.domain.evidence import RetrievedEvidence
 from engine.domain.protocols import Encoder, Verifier
 from engine.domain.readings import DECIDES, Reading
+from engine.verify.ambiguity import AmbiguityVerifier
 from engine.verify.arithmetic import ArithmeticVerifier
 from engine.verify.figures import FigureVerifier
 from engine.verify.older_copies import OlderCopyVerifier
@@ -29,6 +30,7 @@ def build_verifiers(
         TextVerifier(encoder, verifier),
         ArithmeticVerifier(verifier),
         WordingVerifier(verifier),
+        AmbiguityVerifier(),
         FigureVerifier(),
     )
 

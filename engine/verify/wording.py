@@ -29,7 +29,7 @@ from engine.language.document_dates import spelled_period
 from engine.language.folding import folded
 from engine.language.premises import full_premise
 from engine.language.quotes import missing_quotations
-from engine.language.words import coverage, words
+from engine.language.words import coverage, names, words
 
 Fault = tuple[Difference, Passage]
 # These are judgements, checked on the drafts in benchmarks/ that are not set aside.
@@ -154,7 +154,11 @@ def _misspelt_names(
     sentence, read = evidence.claim.text, {passage.source.id for passage in evidence.passages}
     for passage in (passage for passage in exact if passage.source.id in read):
         for difference in misspelt_names(sentence, passage.with_speaker, known):
-            is_rare = difference.written.marked in rare_names(sentence)
+            ours, theirs = difference.written.marked, difference.source.marked
+            in_full = (name.replace(ours, theirs) for name in names(sentence) if " " in name)
+            is_rare = ours in rare_names(sentence) or any(
+                theirs in name and name in passage.with_speaker for name in in_full
+            )
             if is_rare or coverage(sentence, passage.with_surroundings) >= SAME_SUBJECT:
                 yield difference, passage
 

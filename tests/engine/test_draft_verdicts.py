@@ -15,7 +15,7 @@ SOURCE = (
     ("sentence", "written", "source"),
     [
         ("Ilka Vosberg chairs the Harbour Safety Board.", "Vosberg", "Vossberg"),
-        ("The Harbour Safety Council met on 4 May 2024.", "Council", "Board"),
+        ("Ilka Vossberg is the chair of the Harbour Safety Panel.", "Panel", "Board"),
         ('Ilka Vossberg said: "We will never close the north pier this summer."', "never", "not"),
     ],
 )
@@ -29,6 +29,13 @@ def test_a_slip_is_refuted_word_against_word(judge, sentence, written, source):
 def test_an_exact_quotation_is_supported(judge):
     sentence = 'Ilka Vossberg said: "We will not close the north pier this summer."'
     assert judge(sentence, SOURCE, draft=DraftScope()).verdict == "supported"
+
+
+def test_a_vague_sentence_that_fits_one_vote_and_not_another_is_not_refuted(judge):
+    minutes = "The vote on the pier was 6-1.", "Later, the vote on the lido was 4-3."
+    result = judge("The vote was 6-1.", *minutes, draft=DraftScope())
+    assert result.verdict == "not_enough_evidence"
+    assert any("Correct its reading" in note for note in result.notes)
 
 
 def test_only_plain_opinion_and_questions_are_passed_over(models):

@@ -54,6 +54,7 @@ def test_a_long_name_with_one_other_word_is_a_slip(sentence, expected):
         ("She left at 7:30 p.m.", "She left at 6:30 p.m.", [("7:30", "6:30")]),
         ("It had about 200,000 visitors.", "It had 203,100 visitors.", []),
         ("It had over 200,000 visitors.", "It had over 210,000 visitors.", []),
+        ("It has over $22 million.", "It has $22 billion.", [("over $22 million", "$22 billion")]),
         ("It will grow over five years.", "It will grow in the next 5 years.", []),
         (
             "None pays over 3.5% of pay.",

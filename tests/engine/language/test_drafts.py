@@ -23,6 +23,8 @@ READINGS = [
         "Mia Voss said: “It will not close this year.”",
     ),
     ("The Audit Office looked at NASA.", "The agency is late.", "The agency is late."),
+    ("Mia Voss voted no.", "The vote came at noon.", "The vote came at noon."),
+    ("Dr Al Tarn left. We heard from Dr Ben Roke.", "He agreed.", "Ben Roke agreed."),
     ("Mia Voss met Ann Tarn.", "She is a Conservative.", "She is a Conservative."),
     ("Ilka Voss gave up hope.", "A boy was found in his cot.", "A boy was found in his cot."),
     ("Ilka Voss gave up. A boy was found.", "His leg was hurt.", "His leg was hurt."),

@@ -32,3 +32,8 @@ def test_passages_read_together_keep_their_order_and_show_what_is_between_them()
     first, _, third = passages(Block("Dues rose."), Block("Gulls nest."), Block("Fares fell."))
     read = "Debate (3 May 2024). Dues rose. ... Fares fell."
     assert full_premise("A claim.", [third, first]) == read
+
+
+def test_a_motion_is_read_with_its_outcome():
+    motion, *_ = passages(Block(f"{LONG} The motion failed 4:5 {'and failed ' * 20}at noon."))
+    assert full_premise("A claim.", [motion]).endswith("again. The motion failed.")
