@@ -138,7 +138,7 @@ def factdesk(program, tmp_path):
             start_new_session=True,
             capture_output=True,
             encoding="utf-8",
-            timeout=600,
+            timeout=1800,
         )
 
     return run

@@ -8,11 +8,8 @@ from typing import NamedTuple
 from engine.domain.claims import Part
 from engine.domain.progress import CheckObserver
 from engine.domain.protocols import Encoder, Writer
-from engine.domain.text import rendered
 from engine.language import splits
-from engine.language.names import resolve_names
 from engine.language.questions import asks_about
-from engine.language.sentences import sentence_spans
 from engine.language.splits import ASK_PROMPT, SEPARATOR, SPLIT_PROMPT
 from engine.language.words import words
 
@@ -42,7 +39,7 @@ class Decomposer:
         """
 
         def write_statements() -> Sequence[str]:
-            statements = [claim, *(self.split(claim) or sentences_of(claim) if may_split else ())]
+            statements = [claim, *(self.split(claim) if may_split else ())]
             observer(statements, ())
             return statements
 
@@ -84,14 +81,6 @@ class Decomposer:
             for question, statement in zip(questions, split or [whole], strict=True)
         ]
         return [Part(" ".join(part.question for part in parts), whole), *parts] if split else parts
-
-
-def sentences_of(claim: str) -> list[str]:
-    """The sentences of a claim that has a few, each with what its pronouns stand for."""
-    written = [claim[start:end] for start, end in sentence_spans(claim)]
-    if not 1 < len(written) <= splits.MAX_PARTS or min(map(len, map(words, written))) < 4:
-        return []
-    return list(map(rendered, written, resolve_names(written)))
 
 
 def plain_part(statement: str) -> Part:

@@ -45,5 +45,12 @@ def test_a_sheet_is_cancelled_reloaded_taken_up_again_and_downloaded(page, serve
     with page.expect_download() as download:
         page.get_by_role("link", name="claims-checked.csv").click()
     assert download.value.path().read_text(encoding="utf-8").count('"supported"') >= 20
+    shown.get_by_role("link", name="The dock has 2 cranes.").click()
+    page.locator("#past-result").get_by_text("Correct the verdict").click()
+    page.get_by_role("radio", name="Refuted").check()
+    button(page, "Save the flag").click()
+    expect(page.locator("#past-result h2")).to_contain_text("Refuted")
+    page.go_back()
+    expect(shown.locator(".badge").first).to_contain_text("Refuted")
     page.get_by_role("link", name="All sheets").click()
     expect(shown.locator("a.row")).to_contain_text("20 of 20 rows checked")

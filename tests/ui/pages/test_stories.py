@@ -112,7 +112,7 @@ def test_two_colleagues_take_a_story_through_a_reload_and_a_restart(blank_page, 
         assert "Signed off by ben" in comments[0].text
         ana.go_back()
         ana.get_by_role("link", name="All stories").click()
-        expect(ana.locator("#story a.row")).to_contain_text("3 of 4 open")
+        expect(ana.locator("#story a.row:has(.shares)")).to_contain_text("3 of 4 open")
         assert ana.evaluate("window.hacked") is None
 
 
@@ -152,7 +152,7 @@ def test_a_story_is_worked_through_by_keyboard_alone(page, served, open_story):
     keys.press("Escape")
     expect(evidence).to_contain_text("Signed off (1)")
     press(page, page.get_by_role("link", name="All stories"))
-    expect(page.locator("#story a.row").first).to_contain_text("3 of 4 open")
+    expect(page.locator("#story a.row:has(.shares)").first).to_contain_text("3 of 4 open")
     claims = served.stories.store.get(story.id).claims
     assert [claim.is_reviewed for claim in claims] == [False, False, True, True]
 

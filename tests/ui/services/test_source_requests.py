@@ -261,6 +261,7 @@ def test_a_host_is_asked_again_when_its_wait_is_over(desk, server, monkeypatch):
 def test_the_page_offers_the_own_addresses_again(desk, server):
     desk.sources.choose(OWNER, wiki=f"{server.url}/api.php", searxng=server.url)
     desk.sources.choose(OWNER, wiki="", searxng="")
-    page = render("sources", choices=desk.sources.choices(), sources=SOURCES.values(), person=OWNER)
+    shown = {"choices": desk.sources.choices(), "newsroom": desk.exports.newsroom()}
+    page = render("sources", sources=SOURCES.values(), person=OWNER, **shown)
     assert f'value="{server.url}/api.php"' in page
     assert f'value="{server.url}"' in page

@@ -33,6 +33,12 @@ window.factdesk = (() => {
 
   document.addEventListener('factdesk-address', showTab);
   document.addEventListener('click', (event) => {
+    // Gradio gives the page a base without its query, from which such a link would leave it.
+    const fragment = event.target.closest('a[href^="#"]')?.getAttribute('href');
+    if (fragment) {
+      event.preventDefault();
+      return location.replace(`/${location.search}${fragment}`);
+    }
     const link = event.target.closest('a[href^="/?"]:not([target])');
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();

@@ -37,10 +37,12 @@ document.addEventListener('factdesk-drawn', ({detail}) => {
   lookSoon();
 });
 
+let wasOpen = false;
 function followAddress() {
-  if (!isOpen()) return;
-  const wanted = String(factdesk.here());
-  if (wanted === address && drawn().address === address) return lookSoon(0);
+  const isBack = !wasOpen, wanted = String(factdesk.here());
+  if (!(wasOpen = isOpen())) return;
+  // What was decided on another tab may not show in the stamp, and a list has none.
+  if (wanted === address && drawn().address === address) return isBack ? send({action: 'refresh'}) : lookSoon(0);
   address = wanted;
   if (waiting.at(-1)?.action !== 'show') send({action: 'show'});
 }
