@@ -1,8 +1,11 @@
 """Keeps the 8-bit form of a model, made once for each set of weights."""
 
+import gc
 import hashlib
+import os
 import shutil
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,9 +15,10 @@ from engine.domain.progress import Report
 from engine.domain.settings import SHIPPED_WEIGHTS
 
 # Raise this when the way that models are converted changes.
-FORMAT = 3
+FORMAT = 4
 NEWER_WEIGHTS = ("verifier", "tables.safetensors")
-FEATURE_WEIGHTS = (*NEWER_WEIGHTS, "encoder", "summaries.safetensors", "photos.safetensors")
+# Of each model, so many converted forms are kept: the first weights, those in use, and a trial's.
+MOST_KEPT = 3
 
 
 def fingerprint(places: Sequence[Path]) -> str:
@@ -29,11 +33,6 @@ def fingerprint(places: Sequence[Path]) -> str:
 
 def _weights_in(place: Path) -> list[Path]:
     return [place] if place.is_file() else sorted(place.rglob("*.safetensors"))
-
-
-def features_of(weights: Path) -> str:
-    """Names the weights that a graph's features come from."""
-    return fingerprint([own_or_shipped(weights, name) / name for name in FEATURE_WEIGHTS])
 
 
 def own_or_shipped(weights: Path, name: str) -> Path:
@@ -71,6 +70,19 @@ class ConvertedModelCache:
                     shutil.rmtree(scratch, ignore_errors=True)
                     scratch.mkdir()
                     convert(scratch)
+                    gc.collect()  # Or gigabytes of the full weights stay, held in cycles.
                     scratch.rename(folder)
+                    _discard_older(folder)
                     self.report(task, 1, 1)
+        with suppress(OSError):  # The cache may be shared and read-only.
+            os.utime(folder)
         return folder
+
+
+def _discard_older(newest: Path) -> None:
+    """Deletes the forms of its model that were used least lately. Each retraining adds 800 MB."""
+    name, _, key = newest.name.rpartition("-")
+    forms = newest.parent.glob(f"{name}-{'[0-9a-f]' * len(key)}")
+    for folder in sorted(forms, key=lambda form: form.stat().st_mtime)[:-MOST_KEPT]:
+        with suppress(OSError):  # Windows keeps one that is in use.
+            shutil.rmtree(folder.rename(folder.with_suffix(".part")))

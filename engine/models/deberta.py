@@ -1,5 +1,7 @@
 """A DeBERTa-v3 classifier's forward pass, without the work that the first token does not need."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
@@ -7,6 +9,7 @@ from torch import Tensor, nn
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
 FARTHEST = 512
+LAYERS_A_STAGE = 4
 
 
 class PairNetwork(nn.Module):
@@ -43,15 +46,43 @@ class PairNetwork(nn.Module):
 
     def forward(self, tokens: Tensor, mask: Tensor | None = None) -> Tensor:
         """[batch, length] token ids → [batch, 3 + hidden]: the logits, then the pooled token."""
+        return self.above(self._embed(tokens), mask, 0)
+
+    def below(self, tokens: Tensor, mask: Tensor | None, depth: int) -> Tensor:
+        """The states, [batch, length, hidden], after the lowest `depth` layers."""
+        return self._through(self._embed(tokens), mask, range(depth))
+
+    def above(self, hidden: Tensor, mask: Tensor | None, depth: int) -> Tensor:
+        """The network's output, from the states that `below` gives."""
+        layers = range(depth, len(self.classifier.deberta.encoder.layer))
+        pooled = self.classifier.pooler(self._through(hidden, mask, layers))
+        return torch.cat([self.classifier.classifier(pooled), pooled], dim=1)
+
+    def stages(self) -> list[nn.Module]:
+        """Networks that give its output when they are run in turn, to be converted one by one."""
+        *starts, last = range(0, len(self.classifier.deberta.encoder.layer), LAYERS_A_STAGE)
+        steps: list[Callable[[Tensor], Tensor]] = [self._embed]
+        for start in starts:
+            layers = range(start, start + LAYERS_A_STAGE)
+            steps.append(partial(self._through, mask=None, layers=layers))
+        steps.append(partial(self.above, mask=None, depth=last))
+        return [_Stage(self, step) for step in steps]
+
+    def _embed(self, tokens: Tensor) -> Tensor:
+        embeddings = self.classifier.deberta.embeddings
+        hidden: Tensor = embeddings.LayerNorm(embeddings.word_embeddings(tokens))
+        return hidden
+
+    def _through(self, hidden: Tensor, mask: Tensor | None, layers: range) -> Tensor:
         body = self.classifier.deberta
-        hidden = body.embeddings.LayerNorm(body.embeddings.word_embeddings(tokens))
-        places = torch.arange(tokens.shape[1], device=tokens.device)
+        places = torch.arange(hidden.shape[1], device=hidden.device)
         distances = (places[:, None] - places[None, :]).clamp(-FARTHEST, FARTHEST)
         buckets = self.buckets[distances + FARTHEST]
         low, high = buckets[0, -1], buckets[-1, 0] + 1
         buckets = buckets - low
         padding = None if mask is None else (mask[:, None, None, :].to(hidden.dtype) - 1) * 1e4
-        for number, layer in enumerate(body.encoder.layer):
+        for number in layers:
+            layer = body.encoder.layer[number]
             attention = layer.attention.self
             if self.frozen_positions is not None:
                 asking, asked = (self.frozen_positions[number][side][low:high] for side in (0, 1))
@@ -73,9 +104,18 @@ class PairNetwork(nn.Module):
             mixed = scores.softmax(-1) @ self._by_head(attention.value_proj(hidden))
             rows = layer.attention.output(mixed.transpose(1, 2).flatten(2), rows)
             hidden = layer.output(layer.intermediate(rows), rows)
-        pooled = self.classifier.pooler(hidden)
-        head = self.classifier.classifier
-        return torch.cat([head(pooled), pooled], dim=1)
+        return hidden
 
     def _by_head(self, states: Tensor) -> Tensor:
         return states.reshape(states.shape[0], states.shape[1], self.heads, -1).transpose(1, 2)
+
+
+class _Stage(nn.Module):
+    """One step of a network. It holds the network, so that an export finds the step's weights."""
+
+    def __init__(self, network: nn.Module, step: Callable[[Tensor], Tensor]) -> None:
+        super().__init__()
+        self.network, self.step = network, step
+
+    def forward(self, states: Tensor) -> Tensor:
+        return self.step(states)

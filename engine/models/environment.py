@@ -17,6 +17,7 @@ DEFAULTS = {
     "TRANSFORMERS_VERBOSITY": "error",
     "TOKENIZERS_PARALLELISM": "false",
     "OPENBLAS_NUM_THREADS": "1",  # Its idle threads spin, on the cores that the models need.
+    "OMP_WAIT_POLICY": "PASSIVE",  # The same: beside a check, training would take thrice as long.
 }
 
 

@@ -1,14 +1,24 @@
 """Converts a network to 8 bits, in the way that suits this processor."""
 
+import gc
 import logging
 import warnings
 from collections.abc import Callable
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 import torch
 from torch import Tensor, nn
 
 from engine.models.hardware import has_vnni, is_x86
+
+
+@runtime_checkable
+class Staged(Protocol):
+    """A network that can be converted a few layers at a time."""
+
+    def stages(self) -> list[nn.Module]:
+        """Networks that give its output when they are run in turn."""
 
 
 class Balanced(nn.Module):
@@ -45,29 +55,40 @@ def quantisation_scheme() -> str:
 
 
 def quantise(build: Callable[[], nn.Module], example: Tensor, folder: Path) -> None:
-    """Writes a network into the folder as 8-bit ONNX.
+    """Writes a network into the folder as 8-bit ONNX files, which are run in the order of names.
 
-    The weights go in a file of their own, which is mapped and not read: most are of words that a
-    desk never meets.
+    An export needs six times the size of its weights, so a large network offers `stages`.
     """
+    scheme, network, states = quantisation_scheme(), build(), example[None]
+    if scheme != "blocks":
+        _balance(network, states)
+    stages = network.stages() if isinstance(network, Staged) else [network]
+    for number, stage in enumerate(stages):
+        exact = folder / "float32.onnx"
+        with warnings.catch_warnings(action="ignore"):
+            torch.onnx.export(
+                stage.eval(),
+                (states,),
+                exact,
+                input_names=["input"],
+                dynamic_axes={"input": {1: "length"}} if example.dim() == 1 else None,
+                opset_version=20,
+                dynamo=False,
+            )
+        width = next(network.parameters()).shape[-1]
+        _to_eight_bits(exact, folder / f"{number:02}.onnx", scheme, width)
+        exact.unlink()
+        with torch.no_grad():
+            states = stage(states)
+        gc.collect()  # The export's copies of the weights are held in cycles.
+
+
+def _to_eight_bits(exact: Path, small: Path, scheme: str, width: int) -> None:
+    """The weights go in a file that is mapped and not read: most are of words that are not met."""
     from onnxruntime.quantization import QuantType, quantize_dynamic
     from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer, logger
 
     logger.setLevel(logging.ERROR)
-    scheme = quantisation_scheme()
-    network, exact, small = build(), folder / "float32.onnx", folder / "int8.onnx"
-    if scheme != "blocks":
-        _balance(network, example[None])
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            network,
-            (example[None],),
-            exact,
-            input_names=["input"],
-            dynamic_axes={"input": {1: "length"}} if example.dim() == 1 else None,
-            opset_version=20,
-            dynamo=False,
-        )
     if scheme != "blocks":
         quantize_dynamic(
             exact,
@@ -79,13 +100,12 @@ def quantise(build: Callable[[], nn.Module], example: Tensor, folder: Path) -> N
             extra_options={"WeightSymmetric": True},
         )
     else:
-        block = 128 if next(network.parameters()).shape[-1] % 256 else 256
+        block = 128 if width % 256 else 256
         quantiser = MatMulNBitsQuantizer(
             str(exact), bits=8, block_size=block, is_symmetric=True, accuracy_level=4
         )
         quantiser.process()
         quantiser.model.save_model_to_file(str(small), use_external_data_format=True)
-    exact.unlink()
 
 
 @torch.no_grad()

@@ -51,34 +51,38 @@ def load_runner(
         kind = torch.float32 if model_cache.full_precision else torch.float16
         return TorchRunner(build().to(device(), kind))
     convert = partial(quantise, build, torch.tensor(example))
-    return OnnxRunner(
-        model_cache.prepared(name, weights, convert, quantisation_scheme()) / "int8.onnx"
-    )
+    return OnnxRunner(model_cache.prepared(name, weights, convert, quantisation_scheme()))
 
 
 class OnnxRunner:
     """Runs one input a core, unpadded, so that no result depends on what ran beside it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, folder: Path) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It keeps a plan for every length that it meets.
         # On a CPU that fused step is several times slower than the two that it replaces.
-        self._session = onnxruntime.InferenceSession(
-            path, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
-        )
+        skipped = ["SkipLayerNormFusion"]
+        self._stages = [
+            onnxruntime.InferenceSession(
+                path, options, ["CPUExecutionProvider"], disabled_optimizers=skipped
+            )
+            for path in sorted(folder.glob("*.onnx"))
+        ]
         self._pool = ThreadPoolExecutor(WORKERS)
 
     def __call__(self, inputs: Sequence[ArrayLike]) -> Matrix:
         """The network's output for each input."""
         arrays = [np.asarray(row)[None] for row in inputs]
         longest_first = sorted(range(len(arrays)), key=lambda n: -arrays[n].size)
-        jobs = {
-            n: self._pool.submit(self._session.run, None, {"input": arrays[n]})
-            for n in longest_first
-        }
-        return np.stack([jobs[n].result()[0][0] for n in range(len(arrays))])
+        jobs = {n: self._pool.submit(self._run, arrays[n]) for n in longest_first}
+        return np.stack([jobs[n].result()[0] for n in range(len(arrays))])
+
+    def _run(self, states: Matrix) -> Matrix:
+        for stage in self._stages:
+            states = stage.run(None, {"input": states})[0]
+        return states
 
 
 class TorchRunner:
