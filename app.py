@@ -71,7 +71,7 @@ def build_services(settings: Settings, models: Models) -> Services:
         exports=ExportService(history, database),
         library=library,
         sources=sources,
-        retraining=RetrainingService(history, versions, models),
+        retraining=RetrainingService(history, stories, versions, settings),
         documents=documents,
         history=history,
         versions=versions,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from urllib.parse import urljoin
 
 import httpx
@@ -48,9 +49,9 @@ class Api:
 
     client: httpx.Client
 
-    def check(self, claim: str, **given: object) -> None:
-        """Checks a claim, with any further fields of the request."""
-        self.client.post("checks", json={"claim": claim, **given}).raise_for_status()
+    def check(self, claim: str, **given: object) -> Any:
+        """Checks a claim, with any further fields of the request, and returns its result."""
+        return self.client.post("checks", json={"claim": claim, **given}).raise_for_status().json()
 
     def picture(self, path: Path) -> None:
         """Checks the claim that is the picture's name."""

@@ -36,16 +36,16 @@ def flag_some(desk: Services, world: World) -> None:
         desk.reviews.flag(result.check_id, OWNER, Verdict.SUPPORTED)
 
 
-def survive_kills(desk: Services, kills: int, seed: int) -> Counter[str]:
+def survive_kills(desk: Services, kills: int, seed: int, **durations: float) -> Counter[str]:
     """Kills commands and counts what happened. The first loss raises an AssertionError.
 
-    Each command is first timed. Most kills then fall late in its run, where it is writing.
+    Each command is first timed, unless `durations` has its seconds. Most kills then fall late in
+    its run, where it is writing.
     """
     world, chooser, counts = World(seed), random.Random(seed), Counter[str]()
     home, work = desk.database.home, desk.database.home.parent
     flag_some(desk, world)
     stored, documents, unfinished = set[str](), set[str](), 0
-    durations: dict[str, float] = {}
     for number, command in enumerate(cycle(TURNS)):
         if counts["killed"] >= kills:
             break

@@ -1,62 +1,106 @@
-"""Flags wrong verdicts on a set that the weights never saw, retrains, and measures again."""
+"""Reviews checks of a set that the weights never saw, retrains, and measures what changed."""
 
+import json
 import random
-import shutil
-from collections.abc import Iterable
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import chain, cycle, takewhile
 from pathlib import Path
-from statistics import fmean
 
 from benchmarks import common
-from benchmarks.common import TRAINED, Row, accuracy, batch, factdesk, sample, write_rows
-from benchmarks.servers import scratch_folder
+from benchmarks.common import TRAINED, UNSEEN, Row, batch, factdesk, sample, seconds_of
+from benchmarks.interfaces import through_the_api
+from benchmarks.servers import FACTDESK, scratch_folder
 from engine.domain.verdicts import VERDICTS, Verdict
 from storage.accounts import OWNER
 from training.data.examples import read_rows
+from training.evaluation.scores import score
 
-CHECKED, FLAGGED = 300, 50
+REVIEWED, SHOWN = 150, ("accuracy", "sure_wrong")
 
 
-def flag(home: Path, corrections: Iterable[tuple[Row, str]]) -> None:
-    """Flags the check of each result with its verdict."""
-    desk = common.open_desk(home)
-    for result, verdict in corrections:
+@dataclass(frozen=True)
+class Trial:
+    """Groups of labelled claims, and a desk with the library that they may search."""
+
+    home: Path
+    groups: dict[str, list[Row]]
+
+    def measure(self, title: str, weights: Path, *names: str) -> None:
+        """Prints the figures of a folder of weights on the named groups, or on all."""
+        groups = {name: self.groups[name] for name in names or self.groups}
+        rows = [row | {"id": n} for n, row in enumerate(chain(*groups.values()))]
+        claims, out = common.write_rows(self.home / "claims.jsonl", rows), self.home / "out.jsonl"
+        out.unlink(missing_ok=True)
+        settings = {"FACTDESK_HOME": str(self.home), "FACTDESK_WEIGHTS": str(weights)}
+        common.timed([FACTDESK, "batch", claims, "--out", out], **settings)
+        results = iter(read_rows(out))
+        for name, group in groups.items():
+            figures = score(group, [next(results) for _ in group]).figures
+            common.print_figures({f"{title}, {name}": [round(figures[key], 3) for key in SHOWN]})
+
+
+def review(home: Path, rows: Sequence[Row], verdicts: Sequence[str] = ()) -> None:
+    """Checks the rows, and flags each with its label, or else with these verdicts."""
+    results, desk = batch(home, rows), common.open_desk(home)
+    (home / "out.jsonl").unlink()
+    for result, verdict in zip(results, verdicts or [row["label"] for row in rows], strict=True):
         desk.reviews.flag(result["check_id"], OWNER, Verdict(verdict))
     desk.database.close()
 
 
-def main(data: Path, name: str = "healthver", most: int = 100, others: int = 600) -> None:
-    """--most is the sample of each trained set, and --others that of the other claims of --name."""
-    rows, chooser = sample(data / name, 10_000), random.Random(0)
-    # One claim comes with many passages, so the others share no claim with those that are flagged.
-    texts = list(dict.fromkeys(row["claim"] for row in rows))
-    checked = [row for row in rows if row["claim"] in texts[::2]][:CHECKED]
-    rest = [row for row in rows if row["claim"] in texts[1::2]][:others]
-    groups = [rest, *(sample(data / trained, most) for trained in TRAINED)]
+def retrain(home: Path, title: str) -> Path:
+    """Retrains, prints what the gate said, and returns the new weights."""
+    ran, desk = factdesk(home, "retrain"), common.open_desk(home)
+    print(f"{title}: {ran.seconds:.0f} s, {ran.megabytes:.0f} MB\n{ran.stdout}", flush=True)
+    desk.database.close()
+    return desk.versions.all()[-1].folder
 
-    def accuracies(home: Path) -> tuple[float, float]:
-        results = iter(batch(home, [row for group in groups for row in group]))
-        unseen, *trained = (accuracy(group, [next(results) for _ in group]) for group in groups)
-        return unseen, fmean(trained)
 
+def retrain_while_checking(home: Path, title: str, rows: Sequence[Row]) -> Path:
+    """The same, while one client checks these rows without a pause."""
+    with through_the_api(home) as api, ThreadPoolExecutor(1) as pool:
+        job = pool.submit(retrain, home, title)
+        seconds = [
+            seconds_of(lambda row: api.check(row["claim"], evidence=row["evidence"]), row)
+            for row in takewhile(lambda _: not job.done(), cycle(rows))
+        ]
+    common.print_figures({"checks meanwhile": len(seconds), **common.spread(seconds)})
+    return job.result()
+
+
+def add_real_documents(home: Path, folder: Path) -> list[Row]:
+    """Makes a set's documents the library, with their details, and returns its claims."""
+    factdesk(home, "add", folder / "docs")
+    details = json.loads((folder / "library.json").read_bytes())
+    for document in json.loads(factdesk(home, "documents", "--json").stdout):
+        known = details.get(document["name"], {})
+        if edits := [f"--{field}={known[field]}" for field in ("title", "date") if field in known]:
+            factdesk(home, "edit", document["id"], *edits)
+    return read_rows(folder / "dev.jsonl")
+
+
+def main(data: Path, name: str = "healthver", seeds: int = 3, most: int = 40) -> None:
+    """Prints accuracy and sure_wrong. --most is the sample of each other public set."""
+    rows, other = sample(data / name, 10_000), f"other {name} claims"
+    # One claim comes with many passages, so the others share no claim with those that are reviewed.
+    texts = list(dict.fromkeys(row["claim"] for row in rows))[::2]
+    pool = [row for row in rows if row["claim"] in texts]
+    rest = [row for row in rows if row["claim"] not in texts]
+    public = [row for one in TRAINED + UNSEEN if one != name for row in sample(data / one, most)]
     with scratch_folder() as work:
-        home, claims = work / "home", write_rows(work / "claims.jsonl", checked)
-        checking = factdesk(home, "batch", claims, "--out", work / "out")
-        results = read_rows(work / "out")
-        shutil.copytree(home, work / "random")
-        labelled = zip(results, (row["label"] for row in checked), strict=True)
-        wrong = [(result, label) for result, label in labelled if result["verdict"] != label]
-        flag(home, wrong[:FLAGGED])
-        flag(work / "random", zip(results, chooser.choices(VERDICTS, k=FLAGGED), strict=False))
-        retraining, at_random = factdesk(home, "retrain"), factdesk(work / "random", "retrain")
-        print(retraining.stdout, at_random.stdout, sep="\nAt random:\n")
-        before, after = accuracies(work / "untouched"), accuracies(home)
-    figures = {
-        f"other {name} claims": f"{before[0]:.3f} to {after[0]:.3f}",
-        "mean of the trained sets": f"{before[1]:.3f} to {after[1]:.3f}",
-        "seconds to retrain": retraining.seconds,
-        f"seconds to check {CHECKED} claims": checking.seconds,
-    }
-    common.print_figures(figures)
+        newsroom = add_real_documents(work / "library", data / "newsroom")
+        trial = Trial(work / "library", {other: rest, "public sets": public, "newsroom": newsroom})
+        trial.measure("before", common.open_desk(trial.home).versions.base.folder)
+        for seed in reversed(range(seeds)):
+            drawn, home = random.Random(seed).sample(pool, 2 * REVIEWED), work / f"seed-{seed}"
+            review(home, drawn[:REVIEWED])
+            trial.measure(f"seed {seed}", retrain(home, f"seed {seed}"))
+        review(home, drawn[REVIEWED:])
+        trial.measure("second round", retrain_while_checking(home, "second round", public), other)
+        review(work / "random", pool[:REVIEWED], random.Random(0).choices(VERDICTS, k=REVIEWED))
+        retrain(work / "random", "at random")
 
 
 if __name__ == "__main__":

@@ -30,7 +30,6 @@ class Checker:
     verifiers: Sequence[Verifier]
     reasoner: CaseReasoner
     version: str = ""
-    features: str = ""
 
     def check(
         self,
@@ -53,11 +52,11 @@ class Checker:
             apart = self.retriever.retrieve_again(claim, evidence.statements, library, alike)
             readings += only_against(verify(self.verifiers, apart))
         case = Case(evidence.statements, readings, evidence.topic, claim.date, bool(claim.draft))
-        graph, decision = self.reasoner.judge(case, choice, has_pictures=bool(pictures))
+        decision = self.reasoner.judge(case, choice, has_pictures=bool(pictures))
         result = write_trail(evidence, written.parts.result(), case, decision, online)
         result = result.model_copy(update={"model_version": self.version})
         previews = [picture.analysis.preview for picture in pictures]
-        return Checked(result, case, graph, self.features, previews)
+        return Checked(result, case, previews)
 
     def documents_read(self, claim: Claim, statements: Sequence[str], library: Library) -> set[str]:
         """The ids of the documents whose words a check of a draft's sentence would weigh."""

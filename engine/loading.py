@@ -15,7 +15,6 @@ from engine.domain.settings import Settings
 from engine.models import hub
 from engine.models.cache import (
     ConvertedModelCache,
-    features_of,
     fingerprint,
     own_or_shipped,
     verifier_adapter,
@@ -125,7 +124,7 @@ class Models:
             encoder, verifier, photos, self.table_verifier(weights, verifier)
         )
         steps = Decomposer(writer, encoder), retriever, verifiers, reasoner
-        return Checker(self.analyzer, *steps, version, features_of(weights))
+        return Checker(self.analyzer, *steps, version)
 
     def _load_writer(self, weights: Path) -> Writer:
         from engine.decompose.writers import ServerWriter, load_writer

@@ -118,6 +118,7 @@ checks = Table(
     sqlite_autoincrement=True,
 )
 
+# Only 0.1.0 filled `features` and `graph`.
 trails = Table(
     "trails",
     metadata,

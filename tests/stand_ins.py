@@ -70,7 +70,7 @@ class SilentWriter:
 
 
 class CountingReasoner:
-    """Gives the verdict of the sides that the readings take, and keeps no graph."""
+    """Gives the verdict of the sides that the readings take."""
 
     def judge(self, case, choice, *, has_pictures):
         backing = {
@@ -83,7 +83,7 @@ class CountingReasoner:
         sides = frozenset(one.stance for one in backing.values()) - {Stance.NEUTRAL}
         verdict = VERDICT_OF_SIDES[sides]
         chances = {other: 0.97 if other is verdict else 0.01 for other in VERDICTS}
-        return b"", Decision(verdict, chances, [Ruling(0, verdict, backing)], reasoner=choice.value)
+        return Decision(verdict, chances, [Ruling(0, verdict, backing)], reasoner=choice.value)
 
 
 class ThumbnailAnalyzer(PictureAnalyzer):

@@ -39,33 +39,33 @@ def _steps(tokenizer: Any, pairs: Sequence[LabelledPair], chooser: random.Random
     return [batches[at : at + BATCHES_A_STEP] for at in range(0, len(batches), BATCHES_A_STEP)]
 
 
+def first_tuned_layer(classifier: Any) -> int:
+    """The number of the lowest layer that an adapter changes."""
+    return max(0, int(classifier.config.num_hidden_layers) - TUNED_LAYERS)
+
+
 def load_trainable(base: Path, adapter: Path | None) -> tuple[Any, PairNetwork]:
     """The model with a new LoRA adapter, or with one to go on from."""
     classifier = AutoModelForSequenceClassification.from_pretrained(base, dtype=training_type())
-    depth = classifier.config.num_hidden_layers
+    layers = range(first_tuned_layer(classifier), classifier.config.num_hidden_layers)
     adapted = with_trainable_adapter(
         classifier,
         adapter,
         target_modules=["query_proj", "key_proj", "value_proj", "dense"],
-        layers_to_transform=list(range(max(0, depth - TUNED_LAYERS), depth)),
+        layers_to_transform=list(layers),
         layers_pattern="layer",
     )
     return adapted, PairNetwork(classifier).to(device())
 
 
 def train_encoder(
-    base: Path,
-    plan: Sequence[Pass],
-    checkpoints: Path,
-    report: Report,
-    seed: int,
-    adapter: Path | None = None,
+    base: Path, plan: Sequence[Pass], checkpoints: Path, report: Report, seed: int
 ) -> Any:
-    """Trains a new adapter, or goes on from `adapter`, pass by pass. Returns the model."""
+    """Trains a new adapter, pass by pass. Returns the model."""
     chooser = random.Random(seed)
     torch.manual_seed(seed)
     tokenizer, order = AutoTokenizer.from_pretrained(base), label_order(base)
-    adapted, network = load_trainable(base, adapter)
+    adapted, network = load_trainable(base, None)
 
     def loss_of(step: Step) -> Tensor:
         losses = []

@@ -37,7 +37,7 @@ from training.data.weighting import Labelled
 from training.decomposer import train_decomposer
 from training.encoder import Pass, train_encoder
 from training.photos import photo_examples, with_older_copies, with_photos
-from training.reasoners import save_replay_sets, train_ensemble
+from training.reasoners import train_ensemble
 from training.table_judge import judging_examples, train_judge
 from training.table_ranker import ranking_examples, train_ranker
 from training.variants import reading_only
@@ -173,7 +173,7 @@ class Run:
             self.borrow("worthiness.safetensors")
 
     def reasoners(self) -> None:
-        """Trains and saves the reasoners, the photo reader, and the graphs for retraining."""
+        """Trains and saves the reasoners and the photo reader."""
         checker = cached_checker(Models(self.settings, self.report), self.work)
         blank, photo_reader, labelled = self.graphs(checker)
         if {example.fold == "tuning" for example, _ in labelled} != {True, False}:
@@ -182,7 +182,6 @@ class Run:
         ensemble = train_ensemble(blank, REASONERS, labelled, *training)
         save_ensemble(ensemble, self.settings.weights)
         save_network(photo_reader, self.settings.weights, "photos")
-        save_replay_sets(ensemble, labelled, self.settings.weights, self.seed)
 
     @property
     def reasoner_checkpoints(self) -> Path:

@@ -1,7 +1,7 @@
 """Trains the reasoners on labelled graphs."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,13 +15,11 @@ from engine.models.hardware import device
 from engine.reason.ensemble import ReasonerEnsemble
 from engine.reason.graph import Graph
 from engine.reason.network import Logits, Reasoner
-from engine.reason.packing import pack
 from training.calibration import calibrated
 from training.data.weighting import Labelled, source_weights
 from training.loop import fit
 
 EPOCHS, BATCH = 8, 64
-REHEARSED, FIXED = "rehearsed.graphs", "fixed.graphs"
 Builders = Mapping[str, Callable[[], Reasoner]]
 
 
@@ -69,31 +67,3 @@ def train_ensemble(
 
 def _fold(labelled: Labelled, *, tuning: bool) -> Labelled:
     return [(example, graph) for example, graph in labelled if (example.fold == "tuning") == tuning]
-
-
-def as_judged(graphs: Sequence[Graph], ensemble: ReasonerEnsemble) -> list[Graph]:
-    """Copies whose targets are the ensemble's own opinions, so that they teach it nothing new."""
-    copies, logits = [graph.clone() for graph in graphs], ensemble.logits(graphs, ensemble.best)
-    claims = ensemble.calibrations[ensemble.best].scaled(logits.claim).softmax(1).cpu().split(1)
-    parts = logits.parts.softmax(1).cpu().split([len(graph.part_x) for graph in graphs])
-    stances = logits.stances.softmax(1).cpu().split([len(graph.reading_x) for graph in graphs])
-    for graph, *targets in zip(copies, claims, parts, stances, strict=True):
-        graph.claim_y, graph.part_y, graph.stance_y = targets
-    return copies
-
-
-def save_replay_sets(
-    ensemble: ReasonerEnsemble, labelled: Labelled, folder: Path, seed: int
-) -> None:
-    """Writes the graphs that retraining rehearses, and those that its gate tests on.
-
-    They hold no text.
-    """
-    for name, (is_tuning, count) in {REHEARSED: (False, 3000), FIXED: (True, 2500)}.items():
-        fold = _fold(labelled, tuning=is_tuning)
-        chosen = random.Random(seed).sample(fold, min(count, len(fold)))
-        graphs = [graph.clone() for _, graph in chosen]
-        graphs = graphs if is_tuning else as_judged(graphs, ensemble)
-        for graph, weight in zip(graphs, source_weights(chosen, 0.5), strict=True):
-            graph.weight = weight[None]
-        (folder / name).write_bytes(pack(graphs))

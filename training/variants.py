@@ -111,11 +111,9 @@ class MeanPooling(Reasoner):
 class NoReasoner:
     """Decides nothing. With it a check gives the case that a reasoner is to be trained on."""
 
-    def judge(
-        self, case: Case, choice: ReasonerChoice, *, has_pictures: bool
-    ) -> tuple[bytes, Decision]:
-        """No graph, and "not enough evidence"."""
-        return b"", undecided(case)
+    def judge(self, case: Case, choice: ReasonerChoice, *, has_pictures: bool) -> Decision:
+        """Always "not enough evidence"."""
+        return undecided(case)
 
 
 def reading_only(

@@ -9,14 +9,8 @@ from engine.domain.result import Result
 
 @dataclass(frozen=True)
 class Checked:
-    """A result, with the case behind it and what the history keeps beside it.
-
-    That is the packed graph, the name of the weights that its features came from, and a preview of
-    each picture given.
-    """
+    """A result, with the case behind it and a preview of each picture given."""
 
     result: Result
     case: Case
-    graph: bytes
-    features: str
     previews: Sequence[bytes] = ()

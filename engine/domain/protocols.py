@@ -56,10 +56,8 @@ class Verifier(Protocol):
 class CaseReasoner(Protocol):
     """What decides on a claim from its readings."""
 
-    def judge(
-        self, case: Case, choice: ReasonerChoice, *, has_pictures: bool
-    ) -> tuple[bytes, Decision]:
-        """The case's graph, packed, and the decision on it."""
+    def judge(self, case: Case, choice: ReasonerChoice, *, has_pictures: bool) -> Decision:
+        """The decision on the case's graph."""
 
 
 class Library(Protocol):

@@ -252,12 +252,16 @@ class Flag(Frozen):
 
 
 class ReviewStep(Frozen):
-    """One decision on a check. `flag` is the one that stood after it."""
+    """One decision on a check. `flag` is the one that stood after it.
+
+    With `from_check`, it was made on that check, which this one repeats on the same evidence.
+    """
 
     action: Literal["flagged", "withdrawn", "restored"]
     flag: Flag | None
     made_by: str
     made_at: dt.datetime = Field(default_factory=now)
+    from_check: str = ""
 
 
 class SeenBefore(Frozen):
@@ -312,6 +316,11 @@ class Result(Frozen):
     def standing_verdict(self) -> Verdict:
         """The verdict that stands: a person's, where there is one."""
         return self.flag.verdict if self.flag else self.verdict
+
+    @property
+    def decided_in(self) -> str:
+        """The id of the earlier check whose decision holds for this one, if any does."""
+        return self.decisions[-1].from_check if self.decisions else ""
 
     @property
     def picture_digests(self) -> set[str]:

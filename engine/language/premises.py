@@ -22,6 +22,11 @@ MOTION_OUTCOME = re.compile(
 )
 
 
+def full_pair(statement: str, passages: Sequence[Passage]) -> tuple[str, str]:
+    """The premise and the statement that the text verifier reads."""
+    return full_premise(statement, passages), with_plain_powers(statement)
+
+
 def full_premise(statement: str, passages: Sequence[Passage]) -> str:
     """Each document's title and date, then its passages under their headings and speakers.
 
@@ -54,7 +59,9 @@ def _context(passage: Passage) -> list[str]:
 
 def _words(statement: str, run: Sequence[Passage], *, is_alone: bool) -> Iterator[str]:
     if is_alone:
-        yield readable(_sentence_before(run[0]), statement)
+        yield readable(
+            sentence_before(run[0].before, is_all=run[0].start == len(run[0].before)), statement
+        )
     end = run[0].start
     for passage in run:
         if passage.start > end + len(BLOCK_GAP):
@@ -66,10 +73,13 @@ def _words(statement: str, run: Sequence[Passage], *, is_alone: bool) -> Iterato
         yield readable(f"{outcome[0].strip()}.", statement)
 
 
-def _sentence_before(passage: Passage) -> str:
-    """Only from its own block, as another may be someone else's words, or have a caveat."""
-    _, gap, own = passage.before.rpartition(BLOCK_GAP)
+def sentence_before(before: str, *, is_all: bool = False) -> str:
+    """The last of the text before a passage, if it is whole. `is_all` says that none was cut.
+
+    It is only from the passage's own block: another may be someone else's words, or have a caveat.
+    """
+    _, gap, own = before.rpartition(BLOCK_GAP)
     sentences = [own[start:end] for start, end in sentence_spans(own)]
-    is_whole = len(sentences) > 1 or gap or passage.start == len(passage.before)
+    is_whole = len(sentences) > 1 or gap or is_all
     last = sentences[-1] if sentences and is_whole else ""
     return last if len(last.split()) <= SENTENCE_BEFORE_WORDS else ""

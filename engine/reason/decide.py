@@ -1,7 +1,4 @@
-"""The verdict rule: the reasoner's likeliest verdict, vetoed where no quote would bear it out.
-
-It needs only the graph, so the retraining gate applies the very same rule to graphs without text.
-"""
+"""The verdict rule: the reasoner's likeliest verdict, vetoed where no quote would bear it out."""
 
 from engine.domain.readings import DECIDES, Backing, Case, Decision, Opinion, Ruling
 from engine.domain.vectors import Matrix

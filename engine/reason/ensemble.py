@@ -19,7 +19,6 @@ from engine.reason.decide import decide, undecided
 from engine.reason.gat import GatReasoner
 from engine.reason.graph import Graph, build_graph
 from engine.reason.network import Logits, Reasoner
-from engine.reason.packing import pack
 from engine.reason.projections import PcaProjections
 from engine.reason.vib import VibReasoner
 
@@ -59,23 +58,17 @@ class ReasonerEnsemble:
     best: str
     projections: PcaProjections
 
-    def judge(
-        self, case: Case, choice: ReasonerChoice, *, has_pictures: bool
-    ) -> tuple[bytes, Decision]:
-        """The case's graph, packed, and the decision on it. With pictures, VIB is the default."""
+    def judge(self, case: Case, choice: ReasonerChoice, *, has_pictures: bool) -> Decision:
+        """The decision on the case's graph. With pictures, VIB is the default."""
         name: str = choice.value
         if choice is ReasonerChoice.AUTO:
             name = ReasonerChoice.VIB.value if has_pictures else self.best
         if not case.edges:
-            return b"", replace(undecided(case), reasoner=name)
+            return replace(undecided(case), reasoner=name)
         graph = build_graph(case, self.projections)
         (opinion,) = self._batched[name]([graph])
         decision = decide(graph, opinion, is_of_a_draft=case.is_of_a_draft)
-        return pack([graph]), replace(decision, reasoner=name)
-
-    def decisions(self, graphs: Sequence[Graph]) -> list[Decision]:
-        """The default reasoner's decision on each graph, by the rule that a check uses."""
-        return list(map(decide, graphs, self._opinions(self.best, graphs)))
+        return replace(decision, reasoner=name)
 
     @torch.no_grad()
     def logits(self, graphs: Sequence[Graph], name: str) -> Logits:

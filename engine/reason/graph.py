@@ -64,7 +64,7 @@ def build_graph(case: Case, projections: PcaProjections) -> Graph:
     of_a_picture = any(item.kind.startswith("picture") for node in nodes for item in node)
     asks = is_question(claim, of_a_picture=of_a_picture)
     misquoted = unfound_quotations(claim, nodes)
-    return assemble(
+    return _assemble(
         topic=projections.topic(torch.tensor(case.topic))[None],
         claim_x=torch.tensor([[asks, bool(misquoted)]], dtype=torch.float32),
         part_x=torch.tensor(part_x, dtype=torch.float32),
@@ -78,7 +78,7 @@ def build_graph(case: Case, projections: PcaProjections) -> Graph:
     )
 
 
-def assemble(**tensors: Tensor) -> Graph:
+def _assemble(**tensors: Tensor) -> Graph:
     """The graph with these features, and the links that follow from their sizes."""
     parts, evidence, readings = (len(tensors[f"{of}_x"]) for of in ("part", "evidence", "reading"))
     return Graph(

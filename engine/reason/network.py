@@ -69,7 +69,7 @@ def nearness(topics: Tensor, others: Tensor) -> Tensor:
 class TopicBias(nn.Module):
     """Shifts the odds of each stance, for claims near the topics that a desk has corrected.
 
-    Only retraining sets these, so the shipped weights know nothing of any topic.
+    They are zero, except in a version that 0.1.0 retrained.
     """
 
     topics: Tensor

@@ -13,7 +13,7 @@ from engine.domain.readings import Reading
 from engine.domain.vectors import Matrix, chances_of
 from engine.language.hearsay import may_settle
 from engine.language.pairs import make_pair
-from engine.language.premises import full_premise
+from engine.language.premises import full_pair
 from engine.language.words import coverage
 from engine.verify.say_so import without_disputed
 from engine.verify.text_features import context_features, text_features
@@ -134,11 +134,8 @@ class TextVerifier:
 
     def _verify(self, evidence: RetrievedEvidence, pairs: Sequence[_Pair]) -> None:
         """Has the large model read those of the pairs that count, and that it has not read."""
-        unread, asked = [pair for pair in pairs if pair.counted and not pair.second], []
-        for pair in unread:
-            statement = evidence.statements[pair.part]
-            worded = make_pair(statement, pair.passages).statement
-            asked.append((full_premise(statement, pair.passages), worded))
+        unread = [pair for pair in pairs if pair.counted and not pair.second]
+        asked = [full_pair(evidence.statements[pair.part], pair.passages) for pair in unread]
         for pair, second in zip(unread, self.verifier.read(asked) if asked else (), strict=True):
             pair.second = second
 

@@ -75,9 +75,9 @@ class History:
         row["checked_at"] = stored_time(result.checked_at)
         trail = {
             "statement": checked.case.statements[0],
-            "features": checked.features,
+            "features": "",
             "vector": packed(checked.case.topic),
-            "graph": checked.graph,
+            "graph": b"",
             "precedents": {seen.check_id: seen.same for seen in result.seen_before},
             "result": stored,
             "asked": stored_json(_CLAIM, replace(claim, pictures=(), originals={}, draft=None)),
@@ -88,6 +88,8 @@ class History:
                 connection.execute(delete(checks).filter_by(number=number))
                 return
             connection.execute(insert(trails), trail | {"check_number": number})
+            for step in result.decisions:
+                _record(connection, number, step)
             for picture, preview in zip(claim.pictures, checked.previews, strict=True):
                 files.keep(connection, picture.digest, picture.data, preview)
             for digest, data in claim.originals.items():
@@ -104,16 +106,22 @@ class History:
         page = page.limit(limit).offset(skip)
         return self._load(select_trails().where(checks.c.number.in_(page)).order_by(*order))
 
-    def passed_over(self, limit: int) -> list[Result]:
-        """Returns the latest unflagged checks between flagged ones, where someone has looked."""
-        flagged = select(checks.c.number).where(checks.c.flagged.is_not(None)).subquery()
-        first, last = (
-            select(end(flagged.c.number)).scalar_subquery() for end in (func.min, func.max)
-        )
-        among = select_trails().where(
-            checks.c.flagged.is_(None), checks.c.number.between(first, last)
-        )
-        return self._load(among.order_by(checks.c.number.desc()).limit(limit))
+    def decided_on(self, statement: str) -> list[Result]:
+        """Returns the checks of this very statement that have any decision."""
+        is_decided = trails.c.check_number.in_(select(decisions.c.check_number))
+        return self._load(select_trails().where(is_decided, trails.c.statement == statement))
+
+    def all_asked(self, ids: Sequence[str]) -> dict[str, Claim]:
+        """Returns the claim of every check of these checks' statements, oldest first.
+
+        They lack their pictures and files.
+        """
+        statements = set(self.statements(ids).values())
+        wanted = select(checks.c.number, checks.c.check_id, trails.c.asked).join(trails)
+        with self._database.transaction() as connection:
+            rows = where_in(connection, wanted, trails.c.statement, statements)
+        rows = sorted(rows, key=lambda row: row["number"])
+        return {row["check_id"]: _CLAIM.validate_python(row["asked"]) for row in rows}
 
     def count(self, wanted: Filter = EVERYTHING) -> int:
         """Returns how many checks match."""
@@ -158,18 +166,14 @@ class History:
 
     def statements(self, ids: Sequence[str]) -> dict[str, str]:
         """Returns each claim as the models read it, in the order of the ids."""
-        found = self._of_trails(trails.c.statement, checks.c.check_id.in_(ids))
+        wanted = select(checks.c.check_id, trails.c.statement).join(trails)
+        found = dict(self._database.fetch(wanted.where(checks.c.check_id.in_(ids))))
         return {check_id: found[check_id] for check_id in ids if check_id in found}
 
     def seen_before(self, precedents: Mapping[str, bool]) -> tuple[SeenBefore, ...]:
         """Returns these checks as they stand, each marked as the same claim or a similar one."""
         with self._database.transaction() as connection:
             return load_seen_before(connection, precedents)
-
-    def graphs(self, ids: Sequence[str], features: str) -> dict[str, bytes]:
-        """Returns the packed graphs of those checks that were read with these features."""
-        wanted = checks.c.check_id.in_(ids) & (trails.c.features == features)
-        return self._of_trails(trails.c.graph, wanted)
 
     def picture(self, digest: str, form: Literal["preview", "original"]) -> bytes:
         """Returns a stored picture as it was given, or its copy without metadata."""
@@ -182,12 +186,7 @@ class History:
             made = select(func.count()).where(decisions.c.check_number == number)
             if connection.scalar(made) != seen:
                 return False
-            row = {"check_number": number, "decision": step.model_dump(mode="json")}
-            connection.execute(insert(decisions), row)
-            flag = step.flag.model_dump(mode="json") if step.flag else None
-            result = connection.scalar(select(trails.c.result).filter_by(check_number=number))
-            changes = {"flagged": flag and flag["verdict"], "words": words.words_of(result, flag)}
-            connection.execute(update(checks).filter_by(number=number), changes)
+            _record(connection, number, step)
         return True
 
     def remove(self, ids: Sequence[str]) -> None:
@@ -199,10 +198,6 @@ class History:
     def _number(self, check_id: str) -> int:
         with self._database.transaction() as connection:
             return _number_of(connection, check_id)
-
-    def _of_trails(self, column: ColumnElement[Any], wanted: ColumnElement[bool]) -> dict[str, Any]:
-        query = select(checks.c.check_id, column).join_from(checks, trails).where(wanted)
-        return dict(self._database.fetch(query))
 
     def _load(self, wanted: Select[Any]) -> list[Result]:
         with self._database.transaction() as connection:
@@ -218,6 +213,15 @@ def remove_checks(connection: Connection, numbers: Sequence[int]) -> None:
     held = where_in(connection, shown, check_files.c.check_number, numbers)
     where_in(connection, delete(checks).returning(checks.c.number), checks.c.number, numbers)
     files.release(connection, {row["digest"] for row in held})
+
+
+def _record(connection: Connection, number: int, step: ReviewStep) -> None:
+    row = {"check_number": number, "decision": step.model_dump(mode="json")}
+    connection.execute(insert(decisions), row)
+    flag = step.flag.model_dump(mode="json") if step.flag else None
+    result = connection.scalar(select(trails.c.result).filter_by(check_number=number))
+    changes = {"flagged": flag and flag["verdict"], "words": words.words_of(result, flag)}
+    connection.execute(update(checks).filter_by(number=number), changes)
 
 
 def _number_of(connection: Connection, check_id: str) -> int:

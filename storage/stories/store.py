@@ -17,9 +17,9 @@ from storage.history.checks import remove_checks
 from storage.packing import stored_time
 from storage.stories import uploads
 from storage.stories.claims import ask_again
-from storage.stories.loading import last_version, load_story, story_row
+from storage.stories.loading import last_version, load_claims, load_story, story_row
 from storage.stories.revising import revise
-from storage.tables import drafts, stories, story_checks, story_claims, story_uploads
+from storage.tables import drafts, stories, story_checks, story_claims, story_remarks, story_uploads
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,13 @@ class StoryStore:
     def count(self) -> int:
         """Returns how many stories there are."""
         return int(self.database.scalar(select(func.count()).select_from(stories)))
+
+    def signed_checks(self) -> list[str]:
+        """Returns the ids of the checks whose sign-off stands."""
+        has_remarks = story_claims.c.number.in_(select(story_remarks.c.claim_number))
+        with self.database.transaction() as connection:
+            claims = load_claims(connection, has_remarks)
+        return [claim.check_id for claim in claims if claim.check_id and claim.sign_offs]
 
     def number(self, story_id: str) -> int:
         """Returns the number by which a story's work knows it."""

@@ -1,6 +1,6 @@
 """Puts documents and flagged checks into a desk, through its services."""
 
-import random
+from itertools import cycle
 
 from engine.domain.claims import Claim
 from engine.domain.documents import Document
@@ -22,19 +22,19 @@ def upload(desk, name, data, details=NO_DETAILS, **options):
     return desk.library.add_files([file], details, **options)
 
 
-def in_house_jargon(town):
-    evidence = Document.plain(f"The {town} lifeboat station is on code amber.", id="given-1")
+def in_house_jargon(town, state="is on code amber"):
+    evidence = Document.plain(f"The {town} lifeboat station {state}.", id="given-1")
     return Claim(f"The {town} lifeboat station is short of crew.", (evidence,))
 
 
-def flag_by_a_house_rule(desk, count, at_random=False):
-    """A desk that knows what "code amber" means, or else flags at random."""
-    world, chooser = World(3), random.Random(0)
-    claims = [in_house_jargon(world.named("{t}")) for _ in range(count)]
+def flag_by_a_house_rule(desk, corrected, confirmed=0):
+    """A desk that knows what "code amber" means, and confirms what is plain."""
+    world, states = World(3), cycle(["has too few crew", "has a full crew", "has a new slipway"])
+    claims = [in_house_jargon(world.named("{t}")) for _ in range(corrected)]
+    claims += [in_house_jargon(world.named("{t}"), next(states)) for _ in range(confirmed)]
     requests = [CheckRequest(claim.text, [claim.evidence[0].text]) for claim in claims]
     with in_threads(desk.checks) as submit:
         results = list(check_all(desk.checks, requests, submit))
-    for result in results:
-        verdict = chooser.choice(list(Verdict)) if at_random else Verdict.SUPPORTED
-        desk.reviews.flag(result.check_id, OWNER, verdict)
+    for number, result in enumerate(results):
+        desk.reviews.flag(result.check_id, OWNER, Verdict.SUPPORTED if number < corrected else None)
     return results

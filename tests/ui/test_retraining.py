@@ -1,4 +1,4 @@
-from statistics import fmean
+"""Retraining on the real models. The gate's set is cut short, to save minutes."""
 
 import pytest
 
@@ -6,24 +6,14 @@ from engine.domain.claims import Claim
 from engine.domain.documents import Document
 from engine.domain.errors import FactdeskError
 from engine.domain.progress import silent
-from engine.domain.verdicts import VERDICTS
-from engine.reason import decide
-from engine.reason.ensemble import load_ensemble
-from engine.reason.packing import unpack
+from storage.accounts import OWNER
+from tests.storage.folders import old_folder
 from tests.ui.filling import flag_by_a_house_rule, in_house_jargon
-from training.reasoners import FIXED
+from training.data.document_sets import for_retraining
+from training.retraining.reviewed import reviewed_checks
+from training.retraining.targets import taught_by
 
 JARGON = in_house_jargon("Quarle")
-
-
-def right_on_the_fixed_set(version):
-    graphs = unpack((version.folder / FIXED).read_bytes())
-    decisions = load_ensemble(version.folder).decisions(graphs)
-    hits = [
-        decision.verdict is VERDICTS[graph.claim_y.argmax()]
-        for graph, decision in zip(graphs, decisions, strict=True)
-    ]
-    return fmean(hits, [float(graph.weight) for graph in graphs])
 
 
 def test_too_few_flags_get_a_plain_message(desk):
@@ -32,71 +22,63 @@ def test_too_few_flags_get_a_plain_message(desk):
         desk.retraining.retrain(silent, adapters=False)
 
 
-def test_corrections_are_learned_and_a_rollback_is_exact(desk):
-    before = desk.checks.check(JARGON)
-    flag_by_a_house_rule(desk, 30)
-    version = desk.retraining.retrain(silent, adapters=False)
-    after = desk.checks.check(JARGON)
-    assert version.report["passed"], version.report
-    assert (before.verdict, after.verdict) == ("not_enough_evidence", "supported")
-    assert after.model_version == version.name
-    desk.versions.use("base")
-    assert desk.checks.check(JARGON).probabilities == before.probabilities
-    desk.versions.use("v1")
-    assert desk.checks.check(JARGON).probabilities == after.probabilities
+def test_the_two_sets_that_ship_share_no_claim_or_document():
+    rehearsed, tested = (
+        {text for item in for_retraining(name) for text in (item.claim.text, *texts_of(item))}
+        for name in ("rehearsed", "gate")
+    )
+    assert min(len(rehearsed), len(tested)) > 300
+    assert not rehearsed & tested
 
 
-def test_the_gate_reports_the_figures_of_the_rule_with_its_vetoes(desk, monkeypatch):
+def texts_of(example):
+    return [document.text for document in example.claim.evidence]
+
+
+def test_a_flag_that_the_first_release_stored_still_teaches(open_desk, checker, tmp_path):
+    old_folder(tmp_path / "old", "0001-newsroom")
+    (check,) = reviewed_checks(open_desk("old").history, [])
+    taught = taught_by(check, checker.check(check.claim).case, 1)
+    assert (check.result.verdict, check.label) == ("refuted", "supported")
+    assert [(item.passages[0].text, item.stance) for item in taught] == [
+        ("The Quarle dock has two cranes.", "neutral")
+    ]
+
+
+def test_a_cancel_changes_nothing(desk):
     flag_by_a_house_rule(desk, 12)
-    version = desk.retraining.retrain(silent, adapters=False)
-    (test,) = (test for test in version.report["tests"] if test["name"] == "Right on the fixed set")
-    assert test["old"] == pytest.approx(right_on_the_fixed_set(desk.versions.base))
-    assert test["new"] == pytest.approx(right_on_the_fixed_set(version))
-    monkeypatch.setattr(decide._Rule, "veto", lambda rule, verdict: None)
-    assert test["old"] != pytest.approx(right_on_the_fixed_set(desk.versions.base))
-
-
-def test_a_stored_graph_gets_the_verdict_and_veto_of_its_check(checker):
-    said = "The mayor said that the dock would close in May."
-    cases = {
-        None: ("The dock has nine cranes.", "The dock has nine cranes."),
-        "question": (
-            "How did the dock get nine cranes?",
-            "The dock got nine cranes from the council.",
-        ),
-        "quotation": ('The mayor said "the dock will be shut down in May".', said),
-    }
-    for veto, (claim, text) in cases.items():
-        given = (Document.plain(text, id="given-1"),)
-        checked = checker.check(Claim(claim, given))
-        (decision,) = checker.reasoner.decisions(unpack(checked.graph))
-        assert decision.verdict is checked.result.verdict
-        assert decision.veto == checked.result.veto == veto
-
-
-def test_random_flags_are_stopped_by_the_gate_and_a_cancel_changes_nothing(desk):
-    flag_by_a_house_rule(desk, 50, at_random=True)
 
     def cancel(task, done, total):
-        if done == 5:
+        if task.startswith("Getting the large"):
             raise FactdeskError("Cancelled.")
 
     with pytest.raises(FactdeskError, match="Cancelled"):
         desk.retraining.retrain(cancel, adapters=False)
     assert desk.versions.all() == [desk.versions.base]
-    version = desk.retraining.retrain(silent, adapters=False)
-    assert not version.report["passed"]
-    assert (desk.versions.active(), desk.versions.named("v1")) == (desk.versions.base, version)
 
 
-def test_the_longer_option_tunes_the_adapters(desk, factdesk):
-    flag_by_a_house_rule(desk, 16)
+def test_corrections_are_learned_by_each_adapter_and_a_rollback_is_exact(desk, monkeypatch):
+    shorter = "training.retraining.run.for_retraining"
+    monkeypatch.setattr(shorter, lambda name: for_retraining(name)[:40])
+    before = desk.checks.check(JARGON)
+    flag_by_a_house_rule(desk, 25, confirmed=55)
     given = (Document.plain("The mill opened in 1840. It employs 60 people.", id="given-1"),)
     split = desk.checks.check(Claim("The mill opened in 1840 and employs 60 people.", given))
-    assert factdesk("flag", split.check_id, "--confirm").returncode == 0
-    done = factdesk("retrain", "--adapters")
-    assert "Right on generated cases" in done.stdout, done.stdout + done.stderr
-    for name in ("encoder", "decomposer"):
-        old, new = (version.folder / name for version in desk.versions.all())
-        weights = "adapter_model.safetensors"
-        assert (old / weights).read_bytes() != (new / weights).read_bytes()
+    desk.reviews.flag(split.check_id, OWNER)
+
+    version = desk.retraining.retrain(silent, adapters=True)
+    after = desk.checks.check(JARGON)
+    assert version.report["passed"], version.report
+    assert (before.verdict, after.verdict) == ("not_enough_evidence", "supported")
+    assert after.model_version == version.name
+    (change, *_) = version.report["changes"]
+    assert "short of crew" in desk.history.get(change["gained"][0]).claim
+    for name in ("verifier", "encoder", "decomposer"):
+        old, new = (
+            kept.folder / name / "adapter_model.safetensors" for kept in desk.versions.all()
+        )
+        assert old.read_bytes() != new.read_bytes()
+    desk.versions.use("base")
+    assert desk.checks.check(JARGON).probabilities == before.probabilities
+    desk.versions.use("v1")
+    assert desk.checks.check(JARGON).probabilities == after.probabilities

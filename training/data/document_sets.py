@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from engine.domain.claims import Claim
 from engine.domain.documents import Document
@@ -43,16 +43,22 @@ class DocumentClaims:
 
 def written_prose() -> list[DocumentClaims]:
     """The invented records and transcripts. A claim's `rationale` is the words that decide it."""
-    return [*_written(WRITTEN, "written")]
+    return [*_written(WRITTEN.glob("*.jsonl"), "written")]
 
 
 def written_tables() -> list[DocumentClaims]:
     """The invented tables. A claim's `working` has the figures that decide it."""
-    return [*_written(WRITTEN / "tables", "written tables")]
+    return [*_written(WRITTEN.glob("tables/*.jsonl"), "written tables")]
 
 
-def _written(folder: Path, source: str) -> Iterator[DocumentClaims]:
-    for row in (row for path in sorted(folder.glob("*.jsonl")) for row in read_rows(path)):
+def for_retraining(name: Literal["rehearsed", "gate"]) -> list[Example]:
+    """The invented claims that a retraining rehearses, or those that no model ever learns from."""
+    items = _written([WRITTEN / "retraining" / f"{name}.jsonl"], name)
+    return [example for item in items for example in given(item)]
+
+
+def _written(files: Iterable[Path], source: str) -> Iterator[DocumentClaims]:
+    for row in (row for path in sorted(files) for row in read_rows(path)):
         file = File(row.get("name", f"{row['id']}.md"), row["text"].encode())
         examples = [_example(source, claim, fold_of(row["id"])) for claim in row["claims"]]
         yield DocumentClaims(_document(file, row["id"], row), examples)

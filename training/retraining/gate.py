@@ -1,103 +1,118 @@
-"""Compares a retrained model with the one in use. Only one that is no worse is switched on."""
+"""Compares a retrained model with the one in use, on claims that neither has learned from."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from statistics import fmean, geometric_mean
+from math import hypot
+from statistics import fmean
+from typing import NamedTuple
 
-from engine.domain.readings import Decision
+import numpy as np
+
 from engine.domain.result import Result
 from engine.domain.verdicts import VERDICTS, Verdict
-from engine.reason.graph import Graph
 from training.evaluation.sureness import is_sure
-from training.retraining.examples import TrainingExample
 
-FIXED_SLACK, SURE_SLACK, CORRECTED_SLACK, CONFIRMED_SLACK = 0.01, 0.005, 0.05, 0.05
-# A blind guess among the three verdicts that the model did not give has a chance of one in three.
-BETTER_THAN_CHANCE = 0.4
-Decisions = Sequence[Decision]
+LEAST_CONFIRMED = 8
+# A figure may fall by its slack, or by so many standard errors of the change if that is more.
+ACCURACY_SLACK, SURE_SLACK, DESK_ERRORS, FIXED_ERRORS = 0.01, 0.005, 1.0, 1.65
+# Decisions follow from the evidence if they fit it better than all but this share of shuffles.
+SHUFFLES, BY_CHANCE = 5000, 0.001
+
+
+class Compared(NamedTuple):
+    """A claim's right verdict, and each model's result. `check_id` is set if it is the desk's."""
+
+    label: Verdict
+    old: Result
+    new: Result
+    weight: float = 1.0
+    check_id: str = ""
 
 
 @dataclass(frozen=True)
 class Test:
-    """One comparison of the old model's figure with the new one's, on so many cases."""
+    """One comparison of two shares, on so many cases. `sides` says what the two are of."""
 
     name: str
     cases: int
     old: float
     new: float
     passed: bool
+    sides: tuple[str, str] = ("old", "new")
 
 
-def fixed_tests(
-    name: str, graphs: Sequence[Graph], old: Decisions, new: Decisions, slack: float = 1
-) -> list[Test]:
-    """Compares two models' accuracy, and their sure and wrong verdicts, on labelled graphs."""
-    before, after = (_share(graphs, decisions, _is_sure_and_wrong) for decisions in (old, new))
-    is_careful = after <= before + slack * SURE_SLACK
+def enough_confirmed(count: int) -> Test:
+    """Only confirmed checks can show that a model lost what it had right on a corrected subject."""
+    name = f"At least {LEAST_CONFIRMED} confirmed checks to test on, on the corrected subjects"
+    share = min(1, count / LEAST_CONFIRMED)
+    return Test(name, count, 1, share, count >= LEAST_CONFIRMED, ("needed", "yours"))
+
+
+def follow_from_the_evidence(*trials: Sequence[tuple[Verdict, Result]]) -> Test:
+    """Whether people's verdicts go with a model's chances, as random ones would not.
+
+    Each trial has the results of a model that had not learned those verdicts. One must pass.
+    """
+    tests = [_fit_to_chances(trial) for trial in trials if trial]
+    return next((test for test in tests if test.passed), tests[0])
+
+
+def _fit_to_chances(trial: Sequence[tuple[Verdict, Result]]) -> Test:
+    labels = np.array([VERDICTS.index(label) for label, _ in trial])
+    chances = np.array([[result.probabilities[name] for name in VERDICTS] for _, result in trial])
+    shuffled = np.random.default_rng(0).permuted(np.tile(labels, (SHUFFLES, 1)), axis=1)
+    rows = np.arange(len(trial))
+    fit, by_chance = float(chances[rows, labels].mean()), chances[rows, shuffled].mean(axis=1)
+    has_passed = bool(np.mean(by_chance >= fit - 1e-9) <= BY_CHANCE)
+    name = "The verdicts that people gave follow from the evidence"
+    return Test(name, len(trial), float(by_chance.mean()), fit, has_passed, ("shuffled", "yours"))
+
+
+def desk_tests(compared: Sequence[Compared]) -> list[Test]:
+    """Compares accuracy on the desk's held-out checks, if there are any."""
+    name = "Right on your checks that no model learns from"
+    return [_no_worse(name, compared, _is_right, ACCURACY_SLACK, DESK_ERRORS)] if compared else []
+
+
+def fixed_tests(compared: Sequence[Compared]) -> list[Test]:
+    """Compares accuracy, and sure and wrong verdicts, on the set that ships for this alone."""
     return [
-        _accuracy_test(name, graphs, old, new, slack * FIXED_SLACK),
-        Test(f"Sure and wrong on {name}", len(graphs), before, after, is_careful),
+        _no_worse("Right on other subjects", compared, _is_right, ACCURACY_SLACK, FIXED_ERRORS),
+        _no_worse(
+            "Sure and wrong on other subjects",
+            compared,
+            _is_sure_and_wrong,
+            SURE_SLACK,
+            FIXED_ERRORS,
+            more_is_better=False,
+        ),
     ]
 
 
-def desk_tests(
-    examples: Sequence[TrainingExample], old: Decisions, held_out: Decisions
-) -> list[Test]:
-    """Compares two models on the desk's checks.
-
-    `held_out` has, for each check, the decision of a retrained model that was not shown it.
-    """
-    places = range(len(examples))
-    corrected = [n for n in places if examples[n].is_correction]
-    confirmed = [n for n in places if examples[n].result.flag and not examples[n].is_correction]
-
-    def right(name: str, chosen: Sequence[int], slack: float) -> Test:
-        before, after = [old[n] for n in chosen], [held_out[n] for n in chosen]
-        return _accuracy_test(name, [examples[n].graph for n in chosen], before, after, slack)
-
-    tests = [
-        _foreseen([(examples[n].result, held_out[n]) for n in corrected]),
-        right("corrections that it was not shown", corrected, CORRECTED_SLACK),
-        right("all your checks (an unflagged verdict is taken to be right)", places, FIXED_SLACK),
-    ]
-    if confirmed:
-        slack = max(CONFIRMED_SLACK, 1.01 / len(confirmed))
-        tests.append(right("confirmed checks that it was not shown", confirmed, slack))
-    return tests
-
-
-def _accuracy_test(
-    name: str, graphs: Sequence[Graph], old: Decisions, new: Decisions, slack: float
+def _no_worse(
+    name: str,
+    compared: Sequence[Compared],
+    counts: Callable[[Result, Verdict], bool],
+    slack: float,
+    errors: float,
+    *,
+    more_is_better: bool = True,
 ) -> Test:
-    before, after = (_share(graphs, decisions, _is_right) for decisions in (old, new))
-    return Test(f"Right on {name}", len(graphs), before, after, after >= before - slack)
+    weights = [item.weight for item in compared]
+    before = [counts(item.old, item.label) for item in compared]
+    after = [counts(item.new, item.label) for item in compared]
+    old, new = fmean(before, weights), fmean(after, weights)
+    changed = (
+        weight for weight, was, now in zip(weights, before, after, strict=True) if was != now
+    )
+    allowed = max(slack, errors * hypot(*changed) / sum(weights))
+    loss = old - new if more_is_better else new - old
+    return Test(name, len(compared), old, new, loss <= allowed + 1e-9)
 
 
-def _is_right(decision: Decision, label: Verdict) -> bool:
-    return decision.verdict is label
+def _is_right(result: Result, label: Verdict) -> bool:
+    return result.verdict is label
 
 
-def _is_sure_and_wrong(decision: Decision, label: Verdict) -> bool:
-    verdict = decision.verdict
-    return verdict is not label and is_sure(verdict, decision.probabilities[verdict])
-
-
-def _share(
-    graphs: Sequence[Graph], decisions: Decisions, counts: Callable[[Decision, Verdict], bool]
-) -> float:
-    labels = [VERDICTS[graph.claim_y.argmax()] for graph in graphs]
-    return fmean(map(counts, decisions, labels), [float(graph.weight) for graph in graphs])
-
-
-def _foreseen(corrections: Sequence[tuple[Result, Decision]]) -> Test:
-    """The old model is wrong on every correction, so any change at all gains on them.
-
-    Real ones also follow from the evidence, so a model can tell which other verdict each will be.
-    """
-    foreseen = []
-    for result, decision in corrections:
-        others = {**decision.probabilities, result.verdict: 0.0}
-        foreseen.append(max(0.02, others[result.standing_verdict] / sum(others.values())))
-    mean = geometric_mean(foreseen)
-    name = "Corrections follow from the evidence (against a blind guess)"
-    return Test(name, len(corrections), 1 / 3, mean, mean >= BETTER_THAN_CHANCE)
+def _is_sure_and_wrong(result: Result, label: Verdict) -> bool:
+    return result.verdict is not label and is_sure(result.verdict, result.confidence)

@@ -1,41 +1,51 @@
-"""Retraining from start to end: examples, tuning, the gate, and a new version."""
+"""Retraining from start to end: the reviewed checks, tuning, the gate, and a new version."""
 
+import random
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass
-from itertools import count
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import torch
 
+from engine.domain.checked import Checked
 from engine.domain.claims import Claim
+from engine.domain.documents import Passage
 from engine.domain.errors import FactdeskError
 from engine.domain.progress import Report
-from engine.domain.result import Result, now
+from engine.language.pairs import make_pair
+from engine.language.premises import full_pair
 from engine.loading import Models
-from engine.models.cache import features_of
-from engine.reason.ensemble import PROJECTIONS, ReasonerEnsemble, load_ensemble, save_ensemble
-from engine.reason.graph import Graph, build_graph
-from engine.reason.packing import unpack
-from storage.history.checks import Filter, History, Review
+from engine.models import hub
+from engine.models.cache import verifier_adapter
+from engine.models.hardware import checks_at_once
+from engine.reason.ensemble import load_ensemble, save_ensemble
+from engine.reason.network import nearness
 from storage.model_versions import ModelVersions, Version
-from training.reasoners import FIXED, REHEARSED
-from training.retraining.examples import TrainingExample, as_it_was_read, example_of, with_label
-from training.retraining.gate import Test, desk_tests, fixed_tests
-from training.retraining.tuning import STEPS, tuned
-from training.variants import reading_only
+from training.data.document_sets import for_retraining
+from training.retraining import gate
+from training.retraining.report import report_of
+from training.retraining.reviewed import ReviewedCheck, weight_of_a_correction
+from training.retraining.splits import tune_decomposer
+from training.retraining.targets import LabelledReading, rehearsed, taught_by
+from training.retraining.tuning import ReadingModel, Tuning
+from training.variants import NoQuestions
 
-LEAST_CORRECTIONS = 10
-MOST_FLAGS, MOST_UNFLAGGED, GENERATED_TESTS = 5000, 400, 200
-FOLDS = 2
+LEAST_CORRECTIONS, LEAST_REHEARSED = 10, 80
+# Both models learn the same, so at the full rate the small one makes the two overshoot together.
+RATE, SMALL_RATE = 6e-4, 5e-5
+# The reasoners were calibrated on the first adapter's readings, and a tuned one is bolder.
+CAUTION = 2.25
 
 
 @dataclass(frozen=True)
 class Retraining:
-    """One retraining. `models` are loaded only if some text must be read again."""
+    """One retraining. Its `models` are its own, so that no check waits while it loads them."""
 
-    history: History
+    reviewed: Sequence[ReviewedCheck]
     versions: ModelVersions
     models: Models
     report: Report
@@ -43,135 +53,114 @@ class Retraining:
     def run(self, *, adapters: bool) -> Version:
         """Makes a new version, and switches to it if it passes the gate.
 
-        The reasoners start from the first weights, so a withdrawn flag is forgotten.
+        It starts from the first weights, so a withdrawn flag is forgotten.
         """
-        flagged = self.history.search(Filter(review=Review.FLAGGED), MOST_FLAGS)
-        corrected = [result for result in flagged if result.standing_verdict is not result.verdict]
-        _require_enough(sum(bool(result.graph.edges) for result in corrected))
-        with self.versions.drafting() as draft, _half_the_cores():
-            active, base = self.versions.active(), self.versions.base.folder
-            old, start = load_ensemble(active.folder), load_ensemble(base)
-            weights = shutil.copytree(base, draft / "weights", copy_function=shutil.copyfile)
-            if is_comparable := _same_projections(active.folder, base):
-                for name in ("encoder", "decomposer"):
-                    shutil.copytree(active.folder / name, weights / name, dirs_exist_ok=True)
-            unflagged = self.history.passed_over(MOST_UNFLAGGED)
-            examples = self._examples(flagged, unflagged, weights, start)
-            rehearsed, fixed = (unpack((base / name).read_bytes()) for name in (REHEARSED, FIXED))
-            old = old if is_comparable else start
-            new, tests = self._tuned_and_tested(start, old, examples, rehearsed)
-            if adapters and all(test.passed for test in tests):
-                new, more = self._with_adapters(start, old, flagged, weights, rehearsed)
-                tests += more
-            tests += fixed_tests("the fixed set", fixed, old.decisions(fixed), new.decisions(fixed))
-            save_ensemble(new, weights)
+        _require_enough(sum(check.is_correction for check in self.reviewed))
+        with self.versions.drafting() as draft:
+            base = self.versions.base
+            claims = [check.claim for check in self.reviewed]
+            first = self._check(base, claims, "Reading your checks again")
+            weights = shutil.copytree(base.folder, draft / "weights", copy_function=shutil.copyfile)
+            self._tune(weights, first, adapters=adapters)
+            report = self._tested(Version("new", weights), first)
             self.report("Saving the new version", 1, 1)
-            version = self.versions.keep(weights, _report(tests, len(flagged), active.name))
-            has_passed = all(test.passed for test in tests)
-            return self.versions.use(version.name) if has_passed else version
+            version = self.versions.keep(weights, report)
+            return self.versions.use(version.name) if report["passed"] else version
 
-    def _examples(
-        self,
-        flagged: Sequence[Result],
-        unflagged: Sequence[Result],
-        weights: Path,
-        teacher: ReasonerEnsemble,
-    ) -> list[TrainingExample]:
-        results = [*flagged, *unflagged]
-        stored = self.history.graphs([result.check_id for result in results], features_of(weights))
-        examples = [
-            example_of(result, unpack(packed)[0], teacher, is_as_stored=True)
-            for result in results
-            if (packed := stored.get(result.check_id))
-        ]
-        stale = [result for result in flagged if result.check_id not in stored]
-        stale = [result for result in stale if as_it_was_read(result)]
-        graphs = self._read(list(filter(None, map(as_it_was_read, stale))), weights, teacher)
-        for result, graph in zip(stale, graphs, strict=True):
-            if graph:
-                examples.append(example_of(result, graph, teacher, is_as_stored=False))
-        _require_enough(sum(example.is_correction for example in examples))
-        return examples
+    def _check(self, version: Version, claims: Sequence[Claim], task: str) -> list[Checked]:
+        checker, done = self.models.checker(version.folder, version.name), list[Checked]()
+        checker = replace(checker, decomposer=NoQuestions(*self.models.adapted(version.folder)))
+        pool = ThreadPoolExecutor(checks_at_once())
+        try:
+            for checked in pool.map(checker.check, claims):
+                done.append(checked)
+                self.report(task, len(done), len(claims))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return done
 
-    def _read(
-        self, claims: Sequence[Claim], weights: Path, ensemble: ReasonerEnsemble
-    ) -> list[Graph | None]:
-        if not claims:
-            return []
-        (writer, encoder), graphs = self.models.adapted(weights), list[Graph | None]()
-        tables = self.models.table_verifier(weights, self.models.verifier(weights))
-        checker = reading_only(
-            writer, self.models.embedder(), encoder, tables, self.models.analyzer
+    def _tune(self, weights: Path, first: Sequence[Checked], *, adapters: bool) -> None:
+        weight, taught = weight_of_a_correction(self.reviewed), list[LabelledReading]()
+        for check, checked in zip(self.reviewed, first, strict=True):
+            if not check.is_held_out:
+                taught += taught_by(check, checked.case, weight if check.is_correction else 1)
+        examples = for_retraining("rehearsed")
+        random.Random(0).shuffle(examples)
+        kept = [*map(rehearsed, examples[: max(LEAST_REHEARSED, len(taught) // 2)])]
+        for folder, model in self._reading_models(adapters=adapters).items():
+            Tuning(model, self.report).run(taught, kept, weights / folder)
+        if adapters:
+            confirmed = [check for check in self.reviewed if not check.is_correction]
+            results = [check.result for check in confirmed if not check.is_held_out]
+            tune_decomposer(results, self.models.settings, weights, self.report)
+        _make_more_cautious(weights)
+
+    def _reading_models(self, *, adapters: bool) -> dict[str, ReadingModel]:
+        """The models to tune, by the folders of their adapters."""
+        base, place = self.versions.base.folder, self.models.settings.models
+        large, small = (hub.fetch(name, place, self.report) for name in (hub.VERIFIER, hub.ENCODER))
+        verifier = ReadingModel(
+            "large reading model", hub.VERIFIER.name, large, verifier_adapter(base), full_pair, RATE
         )
-        for claim in claims:
-            case = checker.check(claim).case
-            graphs.append(build_graph(case, ensemble.projections) if case.edges else None)
-            self.report("Reading the evidence again", len(graphs), len(claims))
-        return graphs
+        encoder = ReadingModel(
+            "reading model", hub.ENCODER.name, small, base / "encoder", _first_pass_pair, SMALL_RATE
+        )
+        return {"verifier": verifier} | ({"encoder": encoder} if adapters else {})
 
-    def _tuned_and_tested(
-        self,
-        start: ReasonerEnsemble,
-        old: ReasonerEnsemble,
-        examples: Sequence[TrainingExample],
-        rehearsed: Sequence[Graph],
-    ) -> tuple[ReasonerEnsemble, list[Test]]:
-        steps = count(1)
+    def _tested(self, new: Version, first: Sequence[Checked]) -> dict[str, Any]:
+        held_out, examples = [c for c in self.reviewed if c.is_held_out], for_retraining("gate")
+        claims = [check.claim for check in held_out] + [example.claim for example in examples]
+        labels = [check.label for check in held_out] + [example.label for example in examples]
+        rival = self._rival()
+        before = self._check(rival, claims, "Testing the model in use")
+        after = self._check(new, claims, "Testing the new model")
+        compared = [
+            gate.Compared(label, old.result, checked.result)
+            for label, old, checked in zip(labels, before, after, strict=True)
+        ]
+        weight = weight_of_a_correction(self.reviewed)
+        desk = [
+            item._replace(check_id=check.result.check_id, weight=weight**check.is_correction)
+            for check, item in zip(held_out, compared, strict=False)
+        ]
+        fixed = compared[len(held_out) :]
+        tests = [
+            gate.enough_confirmed(self._confirmed_near_corrections(first)),
+            gate.follow_from_the_evidence(
+                [(check.label, check.result) for check in self.reviewed],
+                [(item.label, item.new) for item in desk],
+            ),
+            *gate.desk_tests(desk),
+            *gate.fixed_tests(fixed),
+        ]
+        return report_of(self.reviewed, tests, desk, fixed, rival.name)
 
-        def step_done() -> None:
-            self.report("Training the reasoners", next(steps), STEPS * (FOLDS + 1))
+    def _rival(self) -> Version:
+        """The version in use, unless 0.1.0 made it: that one learned the held-out checks too."""
+        active = self.versions.active()
+        return self.versions.base if active.report and "held_out" not in active.report else active
 
-        dealt = sorted(examples, key=lambda item: (item.is_correction, bool(item.result.flag)))
-        graphs = [example.graph for example in dealt]
-        held_out = list(before := old.decisions(graphs))
-        for fold in range(FOLDS):
-            shown = [example for place, example in enumerate(dealt) if place % FOLDS != fold]
-            trial = tuned(start, shown, rehearsed, step_done)
-            held_out[fold::FOLDS] = trial.decisions(graphs[fold::FOLDS])
-        tests = desk_tests(dealt, before, held_out)
-        return tuned(start, examples, rehearsed, step_done), tests
-
-    def _with_adapters(
-        self,
-        start: ReasonerEnsemble,
-        old: ReasonerEnsemble,
-        flagged: Sequence[Result],
-        weights: Path,
-        rehearsed: Sequence[Graph],
-    ) -> tuple[ReasonerEnsemble, list[Test]]:
-        """The fixed set has no text for a new encoder to read, so generated cases test that."""
-        from training.retraining.adapters import TESTED_SEED, generated, tune_adapters
-
-        examples = generated(GENERATED_TESTS, TESTED_SEED)
-
-        def graphs(ensemble: ReasonerEnsemble) -> list[Graph]:
-            read = self._read([example.claim for example in examples], weights, ensemble)
-            pairs = zip(read, examples, strict=True)
-            return [with_label(graph, example.label) for graph, example in pairs if graph]
-
-        before = old.decisions(graphs(old))
-        settings = self.models.settings.model_copy(update={"weights": weights})
-        tune_adapters(flagged, settings, weights.parent, self.report)
-        new = tuned(start, self._examples(flagged, [], weights, start), rehearsed, lambda: None)
-        tested = graphs(new)
-        return new, fixed_tests("generated cases", tested, before, new.decisions(tested), slack=2)
+    def _confirmed_near_corrections(self, first: Sequence[Checked]) -> int:
+        project = load_ensemble(self.versions.base.folder).projections.topic
+        topics = project(torch.tensor(np.stack([checked.case.topic for checked in first])))
+        is_corrected = torch.tensor([check.is_correction for check in self.reviewed])
+        is_held_out = torch.tensor([check.is_held_out for check in self.reviewed])
+        near = nearness(topics[is_held_out & ~is_corrected], topics[is_corrected])
+        return int(near.any(dim=1).sum())
 
 
-@contextmanager
-def _half_the_cores() -> Iterator[None]:
-    """Checks go on meanwhile, and PyTorch's threads stall each other when they must share."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(max(1, threads // 2))
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
+def _first_pass_pair(statement: str, passages: Sequence[Passage]) -> tuple[str, str]:
+    pair = make_pair(statement, passages)
+    return pair.premise, pair.statement
 
 
-def _same_projections(one: Path, other: Path) -> bool:
-    """They differ after an upgrade has replaced the first weights."""
-    name = f"{PROJECTIONS}.safetensors"
-    return (one / name).read_bytes() == (other / name).read_bytes()
+def _make_more_cautious(weights: Path) -> None:
+    ensemble = load_ensemble(weights)
+    calibrations = {
+        name: replace(fitted, caution=max(CAUTION, fitted.caution))
+        for name, fitted in ensemble.calibrations.items()
+    }
+    save_ensemble(replace(ensemble, calibrations=calibrations), weights)
 
 
 def _require_enough(corrections: int) -> None:
@@ -180,13 +169,3 @@ def _require_enough(corrections: int) -> None:
             f"Retraining needs {LEAST_CORRECTIONS} corrected checks that have evidence, and there "
             f"{'is' if corrections == 1 else 'are'} {corrections}: flag more wrong verdicts first."
         )
-
-
-def _report(tests: Sequence[Test], flags: int, rival: str) -> dict[str, object]:
-    failed = [test.name.partition(" (")[0].lower() for test in tests if not test.passed]
-    outcome = f"did not pass the gate ({'; '.join(failed)})" if failed else "passed the gate"
-    return {
-        "summary": f"Trained on {flags} flags on {now():%Y-%m-%d}, and {outcome} against {rival}.",
-        "passed": not failed,
-        "tests": [asdict(test) for test in tests],
-    }

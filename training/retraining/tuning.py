@@ -1,86 +1,137 @@
-"""Tunes both reasoners on a desk's checks, while rehearsing the graphs that ship."""
+"""Tunes a reading model's LoRA adapter on a desk's checks, while it rehearses the set that ships.
 
-import copy
+The adapter is on the top layers, so the lower ones read each pair once, however many passes follow.
+"""
+
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch_geometric.data import Batch
+from torch.nn.functional import cross_entropy, one_hot
+from torch.nn.utils.rnn import pad_sequence
 
+from engine.domain.documents import Passage
+from engine.domain.progress import Report
+from engine.domain.verdicts import STANCES
+from engine.models.encoder import label_order
 from engine.models.hardware import device
-from engine.reason.ensemble import ReasonerEnsemble
-from engine.reason.graph import Graph
-from engine.reason.network import TOPICS
-from training.reasoners import graph_loss
-from training.retraining.examples import TrainingExample
-from training.retraining.stand_ins import right_verdicts_lacking
+from engine.models.runners import load_tokenizer
+from training.adapters import batches_by_length, mixed_precision, padded, save_adapter
+from training.encoder import first_tuned_layer, load_trainable
+from training.loop import fit
+from training.retraining.targets import LabelledReading
 
-STEPS, FLAGGED, UNFLAGGED, REHEARSED = 60, 24, 40, 128
-# The shared weights move little: at twenty times this rate, one subject's flags spoiled others.
-RATE, TOPIC_RATE = 1e-5, 0.08
-# However many checks a desk has, together they count for this many rehearsed graphs at most.
-MOST_WEIGHT = 64
+PASSES, SURENESS = 4, 0.9
+# The weights end this share of the way to where training took them. On healthver that is as
+# accurate as the whole way, and wrongly takes a side less often.
+KEPT_CHANGE = 0.8
+# A step joins two batches, because the desk's pairs and the rehearsed ones differ in length.
+BATCH_TOKENS, BATCHES_A_STEP, ROWS_A_STEP = 700, 2, 16
+# Fewer passes are made over more text than this, so that a retraining takes minutes.
+MOST_TOKENS = 100_000
 
 
-class Pool(NamedTuple):
-    """A step draws `drawn` of the graphs, and together they count for `weight`."""
+class _Row(NamedTuple):
+    """A pair's states below the adapter, the chances to learn, and how much it counts."""
 
-    graphs: Sequence[Graph]
-    drawn: int
+    states: Tensor
+    target: Tensor
     weight: float
 
 
-def tuned(
-    start: ReasonerEnsemble,
-    examples: Sequence[TrainingExample],
-    rehearsed: Sequence[Graph],
-    step_done: Callable[[], None],
-) -> ReasonerEnsemble:
-    """A copy of the ensemble, tuned on the examples.
+@dataclass(frozen=True)
+class ReadingModel:
+    """A pretrained model with its adapter. `pair_of` words a statement and its passages for it."""
 
-    Unflagged checks hold the model where it was, on the desk's own subjects too.
-    """
-    chooser, reasoners = random.Random(0), copy.deepcopy(dict(start.reasoners))
-    flagged = [example.graph for example in examples if example.result.flag]
-    unflagged = [example.graph for example in examples if not example.result.flag]
-    stand_ins, lacking = right_verdicts_lacking(examples, rehearsed, chooser)
-    subjects = chooser.sample(flagged, min(TOPICS, len(flagged)))
-    shared, shifts = list[Tensor](), list[Tensor]()
-    for reasoner in reasoners.values():
-        shared += [weight for weight in reasoner.parameters() if weight.requires_grad]
-        reasoner.leanings.topics[: len(subjects)] = torch.cat([graph.topic for graph in subjects])
-        shifts.append(reasoner.leanings.shifts.requires_grad_())
-    optimiser = torch.optim.Adam([{"params": shared}, {"params": shifts}])
-    share = min(1, MOST_WEIGHT / (len(examples) + lacking))
-    pools = [
-        Pool(flagged, FLAGGED, share * len(flagged)),
-        Pool(unflagged, UNFLAGGED, share * len(unflagged)),
-        Pool(stand_ins, UNFLAGGED, share * lacking),
-        Pool(rehearsed, REHEARSED, REHEARSED),
-    ]
-    for step in range(STEPS):
-        graph = _draw(pools, chooser).to(device())
-        for group, rate in zip(optimiser.param_groups, (RATE, TOPIC_RATE), strict=True):
-            group["lr"] = rate * min(1, 2 * (1 - step / STEPS))
-        optimiser.zero_grad()
-        for name, reasoner in reasoners.items():
-            logits = reasoner(graph)  # The calibration is kept, so the loss is taken after it.
-            logits = replace(logits, claim=start.calibrations[name].scaled(logits.claim))
-            torch.autograd.backward(graph_loss(logits, graph, graph.weight))
-        optimiser.step()
-        step_done()
-    return replace(start, reasoners=reasoners)
+    name: str
+    pretrained_name: str
+    pretrained: Path
+    adapter: Path
+    pair_of: Callable[[str, Sequence[Passage]], tuple[str, str]]
+    rate: float
 
 
-def _draw(pools: Sequence[Pool], chooser: random.Random) -> Batch:
-    graphs, weights = [], []
-    for pool in pools:
-        drawn = chooser.sample(pool.graphs, min(pool.drawn, len(pool.graphs)))
-        graphs += drawn
-        weights += [pool.weight / len(drawn) for _ in drawn]
-    batch = Batch.from_data_list(graphs)
-    batch.weight *= torch.tensor(weights)
-    return batch
+class Tuning:
+    """One model, loaded to be tuned."""
+
+    def __init__(self, model: ReadingModel, report: Report) -> None:
+        self._model, self._report, self._chooser = model, report, random.Random(0)
+        self._adapted, self._network = load_trainable(model.pretrained, model.adapter)
+        self._depth = first_tuned_layer(self._network.classifier)
+        self._order = label_order(model.pretrained)
+
+    def run(
+        self, taught: Sequence[LabelledReading], rehearsed: Sequence[LabelledReading], out: Path
+    ) -> None:
+        """Tunes the adapter, and saves it in `out`."""
+        rows = self._rows([*taught, *rehearsed], len(taught))
+        passes = max(1, min(PASSES, MOST_TOKENS // sum(len(row.states) for row in rows)))
+        batches = [
+            batch
+            for _ in range(passes)
+            for batch in batches_by_length(
+                rows, lambda row: len(row.states), BATCH_TOKENS, self._chooser
+            )
+        ]
+        steps = [batches[at : at + BATCHES_A_STEP] for at in range(0, len(batches), BATCHES_A_STEP)]
+        checkpoint = out.parent / f"{self._model.name}.pt"
+        learned = [weight for weight in self._adapted.parameters() if weight.requires_grad]
+        first = [weight.detach().clone() for weight in learned]
+        fit(
+            self._adapted,
+            steps,
+            self._loss,
+            rate=self._model.rate,
+            checkpoint=checkpoint,
+            report=self._report,
+            seed=0,
+        )
+        checkpoint.unlink()
+        for weight, start in zip(learned, first, strict=True):
+            weight.data.lerp_(start, 1 - KEPT_CHANGE)
+        save_adapter(self._adapted, out, self._model.pretrained_name)
+
+    @torch.no_grad()
+    def _rows(self, readings: Sequence[LabelledReading], taught: int) -> list[_Row]:
+        """The first `taught` of the readings are the desk's.
+
+        The rest are rehearsed: their target is the model's own view, so that it stays as it is.
+        """
+        tokenizer, rows = load_tokenizer(self._model.pretrained), list[_Row]()
+        pairs = (self._model.pair_of(item.statement, item.passages) for item in readings)
+        tokens = [tokenizer.encode(*pair).ids for pair in pairs]
+        places = range(len(readings))
+        for batch in batches_by_length(
+            places, lambda n: len(tokens[n]), BATCH_TOKENS, self._chooser
+        ):
+            ids = padded([tokens[place] for place in batch], -1)
+            with mixed_precision():
+                below = self._network.below(ids.clamp(min=0), ids >= 0, self._depth)
+            states = [row[: len(tokens[place])] for place, row in zip(batch, below, strict=True)]
+            views = self._logits(states).softmax(-1)
+            for place, state, view in zip(batch, states, views, strict=True):
+                target = _target(readings[place]) if place < taught else view
+                rows.append(_Row(state, target, readings[place].weight))
+            self._report(f"Getting the {self._model.name} ready to learn", len(rows), len(places))
+        return rows
+
+    def _logits(self, states: Sequence[Tensor]) -> Tensor:
+        mask = padded([[1] * len(state) for state in states], 0)
+        with mixed_precision():
+            out = self._network.above(pad_sequence([*states], batch_first=True), mask, self._depth)
+        return out[:, self._order].float()
+
+    def _loss(self, step: Sequence[Sequence[_Row]]) -> Tensor:
+        logits = torch.cat([self._logits([row.states for row in batch]) for batch in step])
+        rows = [row for batch in step for row in batch]
+        losses = cross_entropy(logits, torch.stack([row.target for row in rows]), reduction="none")
+        return losses @ losses.new_tensor([row.weight for row in rows]) / ROWS_A_STEP
+
+
+def _target(reading: LabelledReading) -> Tensor:
+    right = one_hot(torch.tensor(STANCES.index(reading.stance), device=device()), len(STANCES))
+    return right * SURENESS + (1 - right) * (1 - SURENESS) / (len(STANCES) - 1)

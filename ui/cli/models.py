@@ -52,9 +52,11 @@ def use(context: Context, version: Annotated[str, Argument(help="Such as base or
 @commands.command()
 def retrain(
     context: Context,
-    adapters: Annotated[bool, Option("--adapters", help="Tune the LoRA adapters too.")] = False,
+    adapters: Annotated[
+        bool, Option("--adapters", help="Tune the first-pass model and the decomposer too.")
+    ] = False,
 ) -> None:
-    """Train both reasoners on your flags, and switch to the result if it passes the gate."""
+    """Learn from the checks that you reviewed, and switch to the result if it passes the gate."""
     services = services_of(context)
     version = services.retraining.retrain(program_of(context).models.report, adapters=adapters)
     print_lines(comparison_lines(version.report or {}))

@@ -92,7 +92,7 @@ def history(
 @commands.command()
 def flag(
     context: Context,
-    check_id: CheckId,
+    ids: CheckIds,
     verdict: Annotated[str, Option(help=f"The right verdict: {VERDICT_NAMES}.")] = "",
     note: Annotated[str | None, Option(help="Why.")] = None,
     rating: Annotated[
@@ -104,24 +104,27 @@ def flag(
     withdraw: Annotated[bool, Option("--withdraw", help="Take the flag back.")] = False,
     restore: Annotated[bool, Option("--restore", help="Undo the withdrawal.")] = False,
 ) -> None:
-    """Correct or confirm a check's verdict."""
-    services = services_of(context)
-    past, by = services.history.get(check_id := clean_text(check_id)), operator(context)
+    """Correct or confirm the verdicts of checks."""
+    services, by = services_of(context), operator(context)
+    checks = [services.history.get(clean_text(check_id)) for check_id in dict.fromkeys(ids)]
     actions = sum(map(bool, (verdict, confirm, withdraw, restore)))
-    if actions > 1 or not (actions or past.flag):
+    if actions > 1 or not (actions or all(past.flag for past in checks)):
         raise FactdeskError("Give one of --verdict, --confirm, --withdraw and --restore.")
     marks: dict[str, PassageMark | None] = dict.fromkeys(irrelevant or (), "irrelevant")
     marks |= dict.fromkeys(misread or (), "misread")
-    if withdraw:
-        result = services.reviews.withdraw(check_id, by)
-    elif restore:
-        result = services.reviews.restore(check_id, by)
-    else:
-        right = past.verdict if confirm else _verdict(verdict)
-        result = services.reviews.flag(check_id, by, right, note, rating, marks)
-    if past.flag:
-        typer.echo(plain(f"In place of: {decision_words(past, past.decisions[-1])}"), err=True)
-    typer.echo(history_line(result))
+    if marks and len(checks) > 1:
+        raise FactdeskError("A passage belongs to one check: give one id to mark it.")
+    for past in checks:
+        if withdraw:
+            result = services.reviews.withdraw(past.check_id, by)
+        elif restore:
+            result = services.reviews.restore(past.check_id, by)
+        else:
+            right = past.verdict if confirm else _verdict(verdict)
+            result = services.reviews.flag(past.check_id, by, right, note, rating, marks)
+        if past.flag:
+            typer.echo(plain(f"In place of: {decision_words(past, past.decisions[-1])}"), err=True)
+        typer.echo(history_line(result))
 
 
 @commands.command()

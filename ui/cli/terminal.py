@@ -13,6 +13,7 @@ import typer
 from engine.domain.result import Evidence, Finding, Flag, Result
 from engine.domain.text import MarkedText
 from engine.domain.verdicts import Stance, Verdict
+from ui.views.model_changes import changes_in, sides_of
 from ui.views.wording import (
     STANCE_WORDS,
     VERDICT_MARKS,
@@ -86,10 +87,13 @@ def verdict_label(verdict: Verdict) -> str:
 
 def result_lines(result: Result) -> Iterator[str]:
     """Yields a check as `check` prints it: the verdict, each part with its quotes, and notes."""
+    if result.flag:
+        yield _standing(result.verdict, result.flag)
     decided = [past for past in result.seen_before if past.same and past.flag]
     for past in decided:
         yield f"Checked before ({past.check_id}): {_standing(past.verdict, past.flag)}"
-    yield f"{verdict_label(result.verdict)} ({percent(result.confidence)} confidence)"
+    verdict = f"{verdict_label(result.verdict)} ({percent(result.confidence)} confidence)"
+    yield f"The model: {verdict}" if result.flag else verdict
     for quoted in result.left_out:
         role = "Figures" if quoted.is_only_input else STANCE_WORDS[quoted.stance]
         yield plain(f"Left out ({quoted.id}): {role}: {cited(quoted)} ({quoted.title})")
@@ -153,9 +157,10 @@ def _standing(verdict: Verdict, flag: Flag | None) -> str:
 
 
 def comparison_lines(report: Mapping[str, Any]) -> Iterator[str]:
-    """Yields a retraining's tests, each with a bar for the old and for the new model."""
+    """Yields a retraining's tests, each with two bars, and what it got better and worse at."""
     for test in report["tests"]:
         yield f"{'✓' if test['passed'] else '✕'} {test['name']} ({test['cases']} cases)"
-        for age in ("old", "new"):
-            yield f"    {age} {'#' * round(40 * test[age]):<40} {test[age]:.1%}"
+        for key, side in sides_of(test):
+            yield f"    {side:<8} {'#' * round(40 * test[key]):<40} {test[key]:.1%}"
+    yield from (change["words"] for change in changes_in(report))
     yield report["summary"]

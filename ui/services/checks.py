@@ -22,6 +22,7 @@ from storage.history.checks import History, Link
 from storage.history.likeness import PastClaims
 from storage.library.search import StoredLibrary
 from storage.model_versions import ModelVersions
+from ui.services.repeats import earlier_decision
 from ui.services.sources import SourceService
 
 if TYPE_CHECKING:
@@ -124,8 +125,14 @@ class CheckService:
         link: Link | None = None,
         story_id: str = "",
     ) -> Result:
-        """Stores a check under its maker's name, with its `link` to a story or a sheet."""
+        """Stores a check under its maker's name, with its `link` to a story or a sheet.
+
+        What a person decided of the same claim on the same evidence holds for it too.
+        """
         checked = with_fields(checked, made_by=by.name, story_id=story_id)
+        decided = self.history.decided_on(checked.case.statements[0])
+        if step := earlier_decision(checked.result, decided):
+            checked = with_fields(checked, flag=step.flag, decisions=(step,))
         self.history.save(claim, checked, link)
         return checked.result
 

@@ -12,8 +12,9 @@ from engine.ingest.requests import given_evidence
 from storage.accounts import Person
 from storage.history.checks import History
 from ui.services.checks import CheckService
+from ui.services.repeats import carried
 from ui.services.story_work import ClaimWork
-from ui.views.wording import VERDICT_WORDS, cited, contradicts, decision_words, percent
+from ui.views.wording import VERDICT_WORDS, cited, contradicts, decision_words, percent, who
 
 LONGEST = {"note": 10_000, "rating": 80, "comment": 10_000, "reading": MAX_CLAIM_CHARACTERS}
 
@@ -130,7 +131,14 @@ class ReviewService:
     def _decide(self, result: Result, step: ReviewStep) -> Result:
         seen = len(result.decisions)
         is_saved = self.history.decide(result.check_id, step, seen)
-        return self._as_seen(result.check_id, None if is_saved else seen)
+        result = self._as_seen(result.check_id, None if is_saved else seen)
+        for statement in self.history.statements([result.check_id]).values():
+            for repeat in self.history.decided_on(statement):
+                if repeat.decided_in == result.check_id:
+                    self.history.decide(
+                        repeat.check_id, carried(result, repeat), len(repeat.decisions)
+                    )
+        return result
 
 
 def typed_text(name: str, text: str) -> str:
@@ -151,10 +159,13 @@ def _require_passages(result: Result, ids: Iterable[str], quotes: Sequence[Evide
 def _changes(old: Result, new: Result) -> Iterator[str]:
     was = f"{VERDICT_WORDS[old.verdict]} ({percent(old.confidence)})"
     stands = f"{VERDICT_WORDS[new.verdict]} ({percent(new.confidence)})"
+    whose = "The model's" if new.flag else "The"
     if old.verdict is not new.verdict:
-        yield f"The verdict changed from {was} to {stands}."
+        yield f"{whose} verdict changed from {was} to {stands}."
     else:
-        yield f"The verdict is the same: {stands}" + (f", against {was}." if was != stands else ".")
+        yield f"{whose} verdict is the same: {stands}{f', against {was}' if was != stands else ''}."
+    if new.flag:
+        yield f"The evidence is the same, so {who(new.flag.made_by)}'s decision still stands."
     if old.model_version != new.model_version:
         yield f"The model changed from {old.model_version} to {new.model_version}."
     before, after = (

@@ -7,7 +7,7 @@ from dataclasses import replace
 from engine.domain.result import Evidence, Flag, Result, ReviewStep
 from engine.domain.stories import Story, StoryClaim
 from engine.domain.text import Annotation, rendered
-from engine.domain.verdicts import Stance, Verdict
+from engine.domain.verdicts import SIDES, Stance, Verdict
 
 VERDICT_WORDS = {
     Verdict.SUPPORTED: "Supported",
@@ -71,6 +71,13 @@ def cited(item: Evidence) -> str:
     return f"{item.text} ({WORKED_OUT})" if item.is_computed else f"“{item.text}”"
 
 
+def lead_quotes(result: Result) -> list[Evidence]:
+    """The weightiest evidence for each side that the model's verdict takes, or else of all."""
+    counted = sorted((item for item in result.evidence if item.counted), key=lambda e: -e.weight)
+    sided = ([item for item in counted if item.stance is side] for side in SIDES[result.verdict])
+    return [quotes[0] for quotes in sided if quotes] or counted[:1]
+
+
 def working_lines(working: Evidence, stance: Stance | None = None) -> list[str]:
     """A working in plain text, with its correction where it refutes. `stance` is on one part."""
     stance = stance or working.stance
@@ -101,15 +108,16 @@ def note_of(flag: Flag | None) -> str:
 def decision_words(result: Result, step: ReviewStep) -> str:
     """One decision as a sentence: who made it, and what it was."""
     who = step.made_by or "A person"
+    where = f" This was done on check {step.from_check}." if step.from_check else ""
     if not (flag := step.flag):
-        return f"{who} withdrew the flag."
+        return f"{who} withdrew the flag.{where}"
     if step.action == "restored":
         did = "brought back"
     else:
         did = "confirmed" if flag.verdict is result.verdict else "corrected it to"
     rated = f", rated “{flag.rating}”" if flag.rating else ""
     noted = f" Note: {note_of(flag)}" if flag.note else ""
-    return f"{who} {did} {VERDICT_WORDS[flag.verdict]}{rated}.{noted}"
+    return f"{who} {did} {VERDICT_WORDS[flag.verdict]}{rated}.{where}{noted}"
 
 
 def decided_by(result: Result) -> str:
@@ -118,6 +126,8 @@ def decided_by(result: Result) -> str:
     if not (flag := result.flag):
         return f"A model decided this ({model}), and no person has confirmed it."
     who = flag.made_by or "A person"
+    if result.decided_in:
+        return f"{who} decided this in an earlier check on the same evidence (model: {model})."
     if flag.verdict is result.verdict:
         return f"{who} confirmed the model's verdict ({model})."
     return f"{who} decided this, and corrected the model's verdict ({model})."

@@ -110,7 +110,6 @@ def test_a_gap_is_a_note_in_place_of_vaguer_advice(counted):
 def test_a_gap_is_not_shown_under_another_verdict():
     result = result_of("supported", read(GAP, "neutral"), read(ROWS[0], "supports"))
     assert LACK not in result.model_dump_json()
-    # Retraining finds a reading by its place among the edges, so none may be dropped.
     assert (result.graph.nodes, len(result.graph.edges)) == (((), ("e1",)), 2)
 
 

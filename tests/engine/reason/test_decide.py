@@ -16,7 +16,6 @@ from engine.models.hardware import has_gpu
 from engine.reason.decide import decide
 from engine.reason.ensemble import load_ensemble
 from engine.reason.graph import build_graph
-from engine.reason.packing import pack, unpack
 from engine.reason.projections import PcaProjections
 
 seeds = st.integers(0, 2**32 - 1)
@@ -94,16 +93,6 @@ def test_graphs_in_a_batch_do_not_touch(checker, seed, name):
     for head in ("claim", "parts", "stances"):
         alone = torch.cat([getattr(ensemble.logits([graph], name), head) for graph in graphs])
         assert torch.allclose(getattr(together, head), alone, atol=0.05 if has_gpu() else 1e-3)
-
-
-@settings(max_examples=25)
-@given(seeds)
-def test_graphs_are_whole_after_packing(checker, seed):
-    draw, projections = np.random.default_rng(seed), checker.reasoner.projections
-    graphs = [build_graph(random_case(draw), projections) for _ in range(3)]
-    for graph, back in zip(graphs, unpack(pack(graphs)), strict=True):
-        for key in set(graph.keys()) - {"num_nodes"}:
-            assert torch.allclose(graph[key], back[key], rtol=1e-3, atol=1e-3), key
 
 
 def test_untrained_reasoners_give_no_verdict(tmp_path):

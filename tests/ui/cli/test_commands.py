@@ -151,6 +151,8 @@ def test_flags_and_exports_lead_with_the_person_and_import_no_model(desk, factde
     assert "</script>" not in markup + run("export", check_id, "--format", "html")
     run("flag", check_id, "--withdraw")
     assert json.loads(run("export", check_id, "--format", "json"))[0]["flag"] is None
+    other = json.loads(run("check", "It rained.", "--json"))["check_id"]
+    assert run("flag", check_id, other, "--confirm").count("(confirmed") == 2
 
 
 def test_a_sheet_of_claims_comes_back_with_its_verdicts(checker, factdesk, tmp_path):
@@ -185,7 +187,7 @@ def test_the_wheel_alone_checks_a_claim(checker, factdesk, tmp_path):
     assert json.loads(done.stdout)["verdict"] == "supported"
     assert str(tmp_path / "site" / "engine" / "check.py") in done.stderr
     assert (tmp_path / "site" / "ui" / "views" / "templates" / "result.html").is_file()
-    assert (tmp_path / "site" / "engine" / "weights" / "rehearsed.graphs").is_file()
+    assert (tmp_path / "site" / "training" / "written" / "retraining" / "gate.jsonl").is_file()
 
 
 def test_a_documents_versions_and_files_from_the_command_line(checker, factdesk, tmp_path):

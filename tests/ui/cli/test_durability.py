@@ -124,7 +124,7 @@ def test_a_full_disk_gives_one_sentence_and_leaves_the_data_whole(desk, factdesk
 
 
 def test_killing_each_command_loses_nothing(desk):
-    assert survive_kills(desk, kills=5, seed=1)["checks kept"] > 0
+    assert survive_kills(desk, kills=5, seed=1, retrain=15)["checks kept"] > 0
 
 
 def test_an_open_desk_sees_what_another_process_adds(any_desk, back_end, factdesk, tmp_path):

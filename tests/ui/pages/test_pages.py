@@ -1,14 +1,18 @@
 import base64
+import shutil
 
 import httpx
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.screenshots import post, saved
+from engine.domain.verdicts import Verdict
 from storage.accounts import OWNER
 from storage.library.details import Details
-from tests.ui.filling import flag_by_a_house_rule, upload
+from tests.ui.filling import flag_by_a_house_rule, in_house_jargon, upload
 from tests.ui.pages.browsing import HOSTILE, PASSWORD, check, choose, open_tab, press, sign_in
+from training.retraining.gate import Compared, desk_tests
+from training.retraining.report import report_of
 
 
 def test_samples_come_in_one_click_and_go_in_one(page):
@@ -57,6 +61,21 @@ def test_from_an_upload_to_a_verdict_and_the_history(page, tmp_path):
     expect(page.locator("#past-result blockquote").first).to_have_text(
         "The Quarle dock has two cranes."
     )
+
+
+def test_the_review_queue_confirms_a_verdict_at_a_key(page, served):
+    claims = [in_house_jargon(town, "has a full crew") for town in ("Harnby", "Harnwick")]
+    ids = [served.checks.check(claim).check_id for claim in claims]
+    open_tab(page, "History")
+    page.get_by_label("Search past checks").fill("lifeboat")
+    page.get_by_label("Review queue").check()
+    expect(rows := page.locator("#checks .queued")).to_have_count(2)
+    expect(rows.first).to_contain_text("has a full crew")
+    press(page, rows.first.get_by_role("button", name="Confirm:"))
+    expect(rows).to_have_count(1)
+    page.keyboard.press("Enter")
+    expect(rows).to_have_count(0)
+    assert [served.history.get(check_id).flag.verdict for check_id in ids] == ["refuted"] * 2
 
 
 def test_a_users_text_stays_text(page):
@@ -113,10 +132,24 @@ def test_from_paste_to_flag_retrain_roll_back_and_export_by_keyboard(page, serve
     expect(result.locator("h2")).to_contain_text("Supported")
     expect(result.locator("header")).to_contain_text("corrected the model's verdict")
 
-    flag_by_a_house_rule(served, 30)
+    taught, *_ = flag_by_a_house_rule(served, 12)
     tab("Model")
     press(page, page.get_by_role("button", name="Retrain"))
-    expect(page.locator(".version").first).to_contain_text("passed the gate", timeout=180_000)
+    expect(page.locator("#retraining")).to_contain_text("Reading your checks again")
+    press(page, page.get_by_role("button", name="Cancel"))
+    expect(page.locator("#retraining")).to_contain_text("Retraining was cancelled")
+
+    # A whole retraining takes minutes, and has its own test.
+    with served.versions.drafting() as draft:
+        right = taught.model_copy(update={"verdict": Verdict.SUPPORTED})
+        compared = [Compared(Verdict.SUPPORTED, taught, right, check_id=taught.check_id)]
+        report = report_of([], desk_tests(compared), compared, [], "base")
+        served.versions.keep(shutil.copytree(served.versions.base.folder, draft / "new"), report)
+    tab("Check")
+    tab("Model")
+    expect(page.locator(".change")).to_contain_text("Better at seeing that the evidence supports")
+    expect(page.locator(".version a.row")).to_contain_text(taught.claim)
+    press(page, page.get_by_role("button", name="Use v1"))
     expect(page.locator(".version").first).to_contain_text("In use")
     press(page, page.get_by_role("button", name="Use base"))
     expect(page.locator(".version").last).to_contain_text("In use")

@@ -51,6 +51,7 @@ element.addEventListener('click', (event) => {
   const draft = form?.dataset.draft && draftOf(form);
   if (draft) keepDraft(form, {...draft, receipt});
   acted = true;
+  window.factdeskAction = button.dataset.action;
   const fields = form ? Object.fromEntries(new FormData(form)) : {};
   send({action: button.dataset.action, value: button.dataset.value ?? '', fields, receipt});
   if (form?.dataset.draft) warnIfUnreachable(button);

@@ -12,6 +12,7 @@ from engine.domain.verdicts import Verdict
 from engine.language.document_dates import last_day
 from engine.language.typed_search import marked, terms_of
 from engine.language.written_dates import parse_date
+from storage.accounts import Person
 from storage.history.checks import Filter, Review
 from storage.history.words import excerpt_of
 from ui.pages.panel import (
@@ -35,6 +36,10 @@ VERDICTS = [ANY, *((words, verdict.value) for verdict, words in VERDICT_WORDS.it
 REVIEWS = [ANY, *((review.value.title(), review.value) for review in Review)]
 ORDERS = [("Newest first", "newest"), ("Review queue: least sure first", "queue")]
 WAITING = "Choose a check to see it as it was given."
+# Confirming a row leaves the reader in the queue.
+SHOW_THE_OPENED = f"""() => {{
+  if (window.factdeskAction !== 'confirm') ({BRING_INTO_VIEW % "past-result"})();
+}}"""
 CONFIDENCES = {"Under 60%": (0.0, 0.6), "60% to 80%": (0.6, 0.8), "Over 80%": (0.8, 1.0)}
 
 
@@ -77,22 +82,33 @@ def history_tab(services: Services, tab: gr.Tab) -> None:
         total, rows = services.history.count(wanted), partial(services.history.search, wanted)
         page_number = form.get(shown_page, 0)
         values = {"is_filtered": wanted != Filter(), "found": partial(_found, wanted.query)}
-        return paged("history", page_number, total, rows, **values)
+        return paged("history", page_number, total, rows, is_queue=wanted.queue, **values)
 
     def first_page(form: dict[Any, Any]) -> tuple[str, int]:
         return listing(form), 0
 
+    def confirm(value: str, by: Person) -> str:
+        """Returns the HTML of a refusal, if there is one."""
+        check_id, _, seen = value.partition(" ")
+        try:
+            services.reviews.flag(check_id, by, seen=int(seen))
+        except FactdeskError as error:
+            return problem(error)
+        return ""
+
     def act(form: dict[Any, Any], request: gr.Request, event: gr.EventData) -> tuple[object, ...]:
         if event.action == "page":
             return listing(form | {shown_page: int(event.value)}), gr.skip(), int(event.value)
+        if event.action == "confirm":
+            return confirm(event.value, caller(request)) + listing(form), gr.skip(), gr.skip()
         return gr.skip(), opened.stored(event.value, caller(request)), gr.skip()
 
     filters: set[Any] = {query, order, verdict, sure, since, until, review}
     changes = [tab.select, *(field.change for field in filters)]
     listen(changes, first_page, filters, [checks, shown_page], trigger_mode="always_last")
     after(opened.acted, listing, filters | {shown_page}, checks)
-    chosen = listen([checks.click], act, filters, [checks, opened.view, shown_page])
-    chosen.then(None, js=BRING_INTO_VIEW % "past-result")
+    chosen = listen([checks.click], act, filters | {shown_page}, [checks, opened.view, shown_page])
+    chosen.then(None, js=SHOW_THE_OPENED)
 
 
 def _found(query: str, result: Result, shown: str) -> tuple[MarkedText, MarkedText]:

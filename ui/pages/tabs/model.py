@@ -1,18 +1,27 @@
-"""The Model tab: retraining on the flags, and the versions."""
+"""The Model tab: retraining on the reviewed checks, and the versions."""
+
+from collections.abc import Sequence
 
 import gradio as gr
 
 from engine.domain.errors import FactdeskError
+from engine.domain.result import Result
 from storage.history.checks import Filter, Review
 from ui.pages.panel import caller, listen, panel
 from ui.services.bundle import Services
+from ui.views.model_changes import changes_in, sides_of
 from ui.views.render import message, problem, progress, render
+
+EXAMPLES = 2
 
 
 def model_tab(services: Services, tab: gr.Tab) -> None:
     """Builds the tab, which retrains the model and switches between its versions."""
     retraining = services.retraining
     bar, shown, timer = panel(name="retraining"), panel(name="model"), gr.Timer(0.5, active=False)
+
+    def examples(ids: Sequence[str]) -> list[Result]:
+        return list(services.history.among(ids).values())[:EXAMPLES]
 
     def state(request: gr.Request, notice: str = "") -> tuple[str, str, gr.Timer]:
         is_running = retraining.is_running
@@ -24,6 +33,10 @@ def model_tab(services: Services, tab: gr.Tab) -> None:
             versions=services.versions.all(),
             active=services.versions.active(),
             person=caller(request),
+            to_review=retraining.most_to_teach(),
+            examples=examples,
+            changes_in=changes_in,
+            sides_of=sides_of,
         )
         if is_running:
             notice = progress(*retraining.progress)
