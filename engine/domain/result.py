@@ -2,125 +2,19 @@
 
 import datetime as dt
 import uuid
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from collections.abc import Sequence
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, field_serializer
+from pydantic import Field
 
-from engine.domain.computed import Chart
-from engine.domain.date_spans import DatePrecision, DateSpan
-from engine.domain.documents import EvidenceKind, Source, Trust
-from engine.domain.locations import NOWHERE, Box, Location
+from engine.domain.documents import Source
+from engine.domain.drawing import Drawing
+from engine.domain.flags import Flag, ReviewStep
+from engine.domain.frozen import Frozen, now
 from engine.domain.pictures import Origin, Sort
-from engine.domain.text import Annotation, Difference
+from engine.domain.text import Annotation
+from engine.domain.trail_evidence import Evidence, Gap
 from engine.domain.verdicts import Stance, Verdict
-
-PassageMark = Literal["irrelevant", "misread"]
-
-
-def now() -> dt.datetime:
-    """The present time in UTC."""
-    return dt.datetime.now(dt.UTC)
-
-
-class Frozen(BaseModel):
-    """A stored value that cannot be changed."""
-
-    model_config = ConfigDict(frozen=True)
-
-
-class Evidence(Frozen):
-    """The trail's own copy of a passage. `weight` is how strongly it bears on the claim.
-
-    One that is not `counted` is shown to the reader and kept from the reasoner. One that is
-    `erased` has lost its words and source, because its document was removed everywhere. `name` is
-    its file's.
-
-    A `computed` one is no quote. Its `text` is the working, on the figures of the quotes whose ids
-    are its `inputs`, from the documents in `input_doc_ids`. Such a quote `is_input`, and takes no
-    side and is not counted unless it was also read on its own.
-    """
-
-    id: str
-    kind: EvidenceKind = "text"
-    doc_id: str
-    title: str
-    text: str
-    stance: Stance
-    weight: float
-    name: str = ""
-    question: str = ""
-    url: str = ""
-    source: str = ""
-    date: dt.date | None = None
-    date_precision: DatePrecision = "day"
-    place: str = ""
-    location: Location = NOWHERE
-    speaker: str = ""
-    trust: Trust = Trust.ORDINARY
-    sample: bool = False
-    before: str = ""
-    after: str = ""
-    replaced: bool = False
-    later: bool = False
-    counted: bool = True
-    copies: int = 0
-    picture: str = ""
-    boxes: tuple[Box, ...] = ()
-    fetched_at: dt.datetime | None = None
-    erased: bool = False
-    inputs: tuple[str, ...] = ()
-    input_doc_ids: tuple[str, ...] = ()
-    chart: Chart | None = None
-    correction: str = ""
-    difference: Difference | None = None
-    is_input: bool = False
-
-    @field_serializer("location")
-    def _what_applies(self, location: Location) -> dict[str, Any]:
-        return {
-            name: value
-            for name, value in vars(location).items()
-            if value not in (None, "", ()) and value is not False
-        }
-
-    @property
-    def period(self) -> DateSpan | None:
-        """The day, month or year in which it was said or published."""
-        return DateSpan(self.date, self.date_precision) if self.date else None
-
-    @property
-    def is_computed(self) -> bool:
-        """Whether its text is factdesk's own working, which must never be shown as a quote."""
-        return self.kind == "computed"
-
-    @property
-    def is_only_input(self) -> bool:
-        """Whether it does no more than give figures to a working."""
-        return self.is_input and self.stance is Stance.NEUTRAL
-
-    @property
-    def left_out_note(self) -> str:
-        """The sentence that tells a reader that this evidence was left out."""
-        if self.is_only_input:
-            return f"A person left out a passage that gave figures to a working ({self.id})."
-        did = {Stance.SUPPORTS: "supported", Stance.REFUTES: "refuted"}
-        said = did.get(self.stance, "did not decide")
-        what = "a working" if self.is_computed else "a passage"
-        return f"A person left out {what} that {said} the claim ({self.id})."
-
-
-class Gap(Frozen):
-    """What a document lacks that the claim needs, such as a year. It is no evidence."""
-
-    doc_id: str
-    title: str
-    text: str
-
-    @property
-    def note(self) -> str:
-        """The text, after the title that tells a reader which table is meant."""
-        return self.text if self.title in self.text else f"“{self.title}”: {self.text}"
 
 
 class Finding(Frozen):
@@ -148,34 +42,6 @@ class JudgedPart(Frozen):
     def has_own_question(self) -> bool:
         """Whether a question was written for it, and not one that only repeats the statement."""
         return self.statement.rstrip(".?! ") not in self.question and self.question.count("?") == 1
-
-
-class Edge(Frozen):
-    """One reading: a part, by its place in `statements`, beside a node, by its place in `nodes`."""
-
-    part: int
-    node: int
-    stance: Stance
-    weight: float
-
-
-class Link(Frozen):
-    """How much the reasoner let two pieces of evidence bear on each other."""
-
-    nodes: tuple[int, int]
-    weight: float
-
-
-class Drawing(Frozen):
-    """The graph that the reasoner used. A node holds the ids of the evidence read in it.
-
-    The node of a gap holds none.
-    """
-
-    statements: tuple[str, ...] = ()
-    nodes: tuple[tuple[str, ...], ...] = ()
-    edges: tuple[Edge, ...] = ()
-    links: tuple[Link, ...] = ()
 
 
 class EarlierCheck(Frozen):
@@ -234,34 +100,6 @@ class Sent(Frozen):
     query: str
     outcome: str
     at: dt.datetime = Field(default_factory=now)
-
-
-class Flag(Frozen):
-    """A person's verdict. One that equals the model's confirms it.
-
-    `note_by` names a colleague who wrote the note, where it was not the flag's own maker.
-    """
-
-    verdict: Verdict
-    note: str = ""
-    note_by: str = ""
-    rating: str = ""
-    passages: Mapping[str, PassageMark] = {}
-    made_by: str = ""
-    flagged_at: dt.datetime = Field(default_factory=now)
-
-
-class ReviewStep(Frozen):
-    """One decision on a check. `flag` is the one that stood after it.
-
-    With `from_check`, it was made on that check, which this one repeats on the same evidence.
-    """
-
-    action: Literal["flagged", "withdrawn", "restored"]
-    flag: Flag | None
-    made_by: str
-    made_at: dt.datetime = Field(default_factory=now)
-    from_check: str = ""
 
 
 class SeenBefore(Frozen):

@@ -8,7 +8,7 @@ from pydantic import computed_field
 
 from engine.domain.drafts import DraftScope, SentenceKind
 from engine.domain.errors import FactdeskError
-from engine.domain.result import Frozen
+from engine.domain.frozen import Frozen
 from engine.domain.text import Annotation
 from engine.domain.verdicts import Verdict
 

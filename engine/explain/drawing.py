@@ -5,8 +5,8 @@ from itertools import permutations
 
 from engine.domain.computed import is_gap
 from engine.domain.documents import Passage
+from engine.domain.drawing import Drawing, Edge, Link
 from engine.domain.readings import Case, Opinion
-from engine.domain.result import Drawing, Edge, Link
 from engine.domain.verdicts import STANCES
 
 

@@ -9,7 +9,7 @@ from engine.domain.computed import Chart, Computed
 from engine.domain.documents import Passage
 from engine.domain.locations import Location
 from engine.domain.readings import Backing
-from engine.domain.result import Evidence
+from engine.domain.trail_evidence import Evidence
 from engine.domain.verdicts import Stance
 
 NO_SIDE = Backing(Stance.NEUTRAL, 0.0)

@@ -2,7 +2,7 @@
 
 from engine.domain.computed import is_gap, quoted_in
 from engine.domain.readings import Case, Decision, Reading
-from engine.domain.result import Gap
+from engine.domain.trail_evidence import Gap
 from engine.domain.verdicts import Verdict
 
 

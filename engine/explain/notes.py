@@ -8,7 +8,8 @@ from engine.domain.claims import Claim
 from engine.domain.documents import Trust
 from engine.domain.evidence import RetrievedEvidence
 from engine.domain.readings import Case, Decision
-from engine.domain.result import Evidence, JudgedPart
+from engine.domain.result import JudgedPart
+from engine.domain.trail_evidence import Evidence
 from engine.domain.verdicts import Stance, Verdict
 from engine.explain.gaps import explained_parts, write_gaps
 from engine.explain.pictures import picture_notes

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from engine.domain.claims import Part
 from engine.domain.computed import is_gap
 from engine.domain.documents import Passage
+from engine.domain.drawing import Drawing
 from engine.domain.evidence import RetrievedEvidence
 from engine.domain.pictures import ExaminedPicture
 from engine.domain.protocols import OnlineSearch
 from engine.domain.readings import Backing, Case, Decision, Ruling
-from engine.domain.result import Drawing, Finding, JudgedPart, Result
+from engine.domain.result import Finding, JudgedPart, Result
 from engine.domain.verdicts import SIDES, Stance
 from engine.explain.drawing import draw
 from engine.explain.evidence import NO_SIDE, write_evidence

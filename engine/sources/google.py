@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from engine.domain.documents import Document
-from engine.domain.result import now
+from engine.domain.frozen import now
 from engine.ingest.fields import text_field
 from engine.language.written_dates import published_date
 from engine.sources.source import OnlineSource

@@ -9,7 +9,7 @@ from urllib.parse import urljoin, urlsplit
 import anyio
 
 from engine.domain.documents import Document
-from engine.domain.result import now
+from engine.domain.frozen import now
 from engine.ingest.content import Content
 from engine.ingest.html import html_blocks
 from engine.language.words import FUNCTION_WORDS, content_words, coverage, names, stems

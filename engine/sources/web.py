@@ -19,7 +19,7 @@ from anyio.from_thread import start_blocking_portal
 from cachetools import TTLCache
 
 from engine.domain.errors import FactdeskError
-from engine.domain.result import now
+from engine.domain.frozen import now
 from engine.sources.choices import host_name, host_of
 from engine.sources.retry_after import RetryTimes, remember_wait, seconds_asked, wait_for_host
 

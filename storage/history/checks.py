@@ -12,8 +12,9 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, delete, func, in
 from engine.domain.checked import Checked
 from engine.domain.claims import Claim
 from engine.domain.errors import FactdeskError
+from engine.domain.flags import ReviewStep
 from engine.domain.pictures import Picture
-from engine.domain.result import Result, ReviewStep, SeenBefore
+from engine.domain.result import Result, SeenBefore
 from engine.domain.verdicts import Verdict
 from storage import files
 from storage.database import Database

@@ -9,7 +9,7 @@ from engine.domain.blocks import Block
 from engine.domain.claims import Claim
 from engine.domain.documents import Document
 from engine.domain.evidence import Query
-from engine.domain.result import Flag, ReviewStep
+from engine.domain.flags import Flag, ReviewStep
 from storage.history.checks import Filter
 from storage.history.words import excerpt_of
 from storage.library.details import Details

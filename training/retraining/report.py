@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from engine.domain.result import now
+from engine.domain.frozen import now
 from engine.domain.verdicts import VERDICTS, Verdict
 from training.retraining.gate import LEAST_CONFIRMED, Compared, Test
 from training.retraining.reviewed import HELD_OUT, ReviewedCheck

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from engine.domain.claims import Claim
 from engine.domain.documents import Document
-from engine.domain.result import Evidence, Result
+from engine.domain.result import Result
+from engine.domain.trail_evidence import Evidence
 from engine.domain.verdicts import SIDES, Stance, Verdict
 from engine.ingest.documents import PICTURE_SUFFIXES
 from engine.language.annotations import statement_of

@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import Base64Bytes, BaseModel, Field
 
-from engine.domain.result import PassageMark, Result
+from engine.domain.flags import PassageMark
+from engine.domain.result import Result
 from engine.domain.text import MarkedText
 from engine.domain.verdicts import ReasonerChoice, Verdict
 from engine.ingest.files import File

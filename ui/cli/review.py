@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Context, Option
 
 from engine.domain.errors import FactdeskError
-from engine.domain.result import PassageMark
+from engine.domain.flags import PassageMark
 from engine.domain.text import clean_text
 from engine.domain.verdicts import Verdict
 from engine.language.document_dates import last_day

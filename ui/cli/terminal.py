@@ -10,8 +10,10 @@ from typing import Any
 
 import typer
 
-from engine.domain.result import Evidence, Finding, Flag, Result
+from engine.domain.flags import Flag
+from engine.domain.result import Finding, Result
 from engine.domain.text import MarkedText
+from engine.domain.trail_evidence import Evidence
 from engine.domain.verdicts import Stance, Verdict
 from ui.views.model_changes import changes_in, sides_of
 from ui.views.wording import (

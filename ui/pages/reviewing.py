@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from engine.domain.errors import FactdeskError
-from engine.domain.result import PassageMark, Result
+from engine.domain.flags import PassageMark
+from engine.domain.result import Result
 from engine.domain.verdicts import Verdict
 from storage.accounts import Person
 from ui.services.bundle import Services

@@ -9,7 +9,8 @@ from engine.domain.checked import Checked
 from engine.domain.claims import Claim
 from engine.domain.errors import FactdeskError
 from engine.domain.progress import CheckObserver, no_observer
-from engine.domain.result import Evidence, Result
+from engine.domain.result import Result
+from engine.domain.trail_evidence import Evidence
 from engine.domain.verdicts import ReasonerChoice
 from engine.ingest.content import OcrContext
 from engine.ingest.requests import CheckRequest, build_claim

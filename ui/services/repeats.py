@@ -2,7 +2,9 @@
 
 from collections.abc import Hashable, Sequence
 
-from engine.domain.result import Evidence, Result, ReviewStep
+from engine.domain.flags import ReviewStep
+from engine.domain.result import Result
+from engine.domain.trail_evidence import Evidence
 from engine.domain.verdicts import Stance
 
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 from engine.domain.claims import MAX_CLAIM_CHARACTERS
 from engine.domain.errors import FactdeskError
-from engine.domain.result import Evidence, Flag, PassageMark, Result, ReviewStep
+from engine.domain.flags import Flag, PassageMark, ReviewStep
+from engine.domain.result import Result
 from engine.domain.text import clean_text
+from engine.domain.trail_evidence import Evidence
 from engine.domain.verdicts import ReasonerChoice, Stance, Verdict
 from engine.ingest.requests import given_evidence
 from storage.accounts import Person

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, insert
 
 from engine.domain.claims import Claim
 from engine.domain.errors import FactdeskError
-from engine.domain.result import now
+from engine.domain.frozen import now
 from engine.domain.stories import Remark, RemarkAction, Story, StoryClaim
 from engine.domain.text import Annotation
 from engine.language.annotations import statement_of

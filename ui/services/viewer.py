@@ -6,7 +6,8 @@ from typing import Literal
 
 from engine.domain.documents import Document, Source
 from engine.domain.errors import FactdeskError, or_error
-from engine.domain.result import Evidence, Result
+from engine.domain.result import Result
+from engine.domain.trail_evidence import Evidence
 from engine.domain.verdicts import Stance
 from engine.ingest.files import File
 from storage import files

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from engine.domain.result import Evidence, Result
+from engine.domain.result import Result
 from engine.domain.text import Difference
+from engine.domain.trail_evidence import Evidence
 from engine.domain.verdicts import Stance, Verdict
 from engine.language.differences import changed_figures
 from ui.views.workings import is_doubted, standing_workings

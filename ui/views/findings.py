@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from engine.domain.result import Evidence, Result
+from engine.domain.result import Result
 from engine.domain.stories import Story, StoryClaim
 from engine.domain.text import Difference
+from engine.domain.trail_evidence import Evidence
 from engine.domain.verdicts import SIDES, Stance
 from ui.views.differences import differences_of
 from ui.views.wording import VERDICT_WORDS, note_of, percent, rating_of, signed_by, who

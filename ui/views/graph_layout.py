@@ -4,7 +4,8 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from engine.domain.result import Evidence, Result
+from engine.domain.result import Result
+from engine.domain.trail_evidence import Evidence
 
 ROW, HEIGHT = 62, 48
 # Each column's left edge, its width, and the letters that fit on a line of it.

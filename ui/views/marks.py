@@ -12,8 +12,8 @@ from typing import Literal
 from engine.domain.blocks import Block
 from engine.domain.documents import Document
 from engine.domain.locations import BLOCK_GAP, NOWHERE, Location
-from engine.domain.result import Evidence
 from engine.domain.superscripts import RAISED
+from engine.domain.trail_evidence import Evidence
 
 Span = tuple[int, int]
 _LOWERED = str.maketrans(RAISED, unicodedata.normalize("NFKC", RAISED))

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import count
 from typing import Any
 
-from engine.domain.result import Evidence
+from engine.domain.trail_evidence import Evidence
 from engine.ingest.claim_sheets import ClaimSheet
 from engine.ingest.sheets import EXCEL_SUFFIXES, NO_SEPARATOR
 from ui.views.wording import working_lines

@@ -9,8 +9,8 @@ import docx
 from docx.enum.text import WD_COLOR_INDEX
 from docx.text.run import Run
 
-from engine.domain.result import Evidence
 from engine.domain.stories import Story
+from engine.domain.trail_evidence import Evidence
 from engine.domain.verdicts import Verdict
 from engine.language.draft_text import draft_paragraphs
 from ui.views.findings import ClaimFinding

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from engine.domain.result import Evidence, Flag, Result, ReviewStep
+from engine.domain.flags import Flag, ReviewStep
+from engine.domain.result import Result
 from engine.domain.stories import Story, StoryClaim
 from engine.domain.text import Annotation, rendered
+from engine.domain.trail_evidence import Evidence
 from engine.domain.verdicts import SIDES, Stance, Verdict
 
 VERDICT_WORDS = {

@@ -1,6 +1,7 @@
 """Picks out the workings that a verdict stands on, and those that a page shows in full."""
 
-from engine.domain.result import Evidence, Finding, Result
+from engine.domain.result import Finding, Result
+from engine.domain.trail_evidence import Evidence
 from engine.domain.verdicts import SIDES, Stance
 
 

@@ -12,8 +12,8 @@ from app import build_services
 from engine.domain.blocks import Block
 from engine.domain.claims import Claim
 from engine.domain.documents import Document
+from engine.domain.frozen import now
 from engine.domain.locations import Location
-from engine.domain.result import now
 from engine.domain.verdicts import ReasonerChoice
 from engine.ingest.files import File
 from engine.ingest.requests import CheckRequest

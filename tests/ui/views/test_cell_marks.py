@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.domain.result import Evidence
+from engine.domain.trail_evidence import Evidence
 from engine.ingest.documents import read_file
 from engine.ingest.files import File
 from engine.tables.frames import frames_of

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from engine.domain.blocks import Block
 from engine.domain.documents import Document
 from engine.domain.locations import Line, Location
-from engine.domain.result import Evidence
+from engine.domain.trail_evidence import Evidence
 from ui.views.marks import find_quote
 
 

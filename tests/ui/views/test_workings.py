@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from engine.domain.computed import Chart, ChartPoint
-from engine.domain.result import Flag
+from engine.domain.flags import Flag
 from storage.accounts import OWNER
 from tests.workings import GAP, RISE, ROWS, WORKING, read, result_of
 from ui.views.differences import short_correction
