@@ -127,7 +127,8 @@ class Models:
         return Checker(self.analyzer, *steps, version)
 
     def _load_writer(self, weights: Path) -> Writer:
-        from engine.decompose.writers import ServerWriter, load_writer
+        from engine.decompose.server import ServerWriter
+        from engine.decompose.writers import load_writer
 
         settings = self.settings
         if settings.decomposer_url:

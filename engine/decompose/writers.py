@@ -1,30 +1,17 @@
-"""The language model behind the decomposer: in 8 bits, through transformers, or on a server."""
+"""The language model behind the decomposer: in 8 bits, or through transformers."""
 
 import json
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from urllib.parse import urlsplit
 
-import httpx
 import torch
 
 from engine.decompose.t5 import QuantisedWriter, convert
-from engine.domain.errors import FactdeskError
-from engine.domain.hosts import is_loopback
 from engine.domain.protocols import Writer
-from engine.language.splits import ASK_PROMPT, MAX_PARTS, ONE_PART, SEPARATOR, SPLIT_PROMPT
 from engine.models.cache import ConvertedModelCache
 from engine.models.hardware import has_gpu, training_type
 from engine.models.runners import load_tokenizer
-
-INSTRUCTIONS = (
-    f'After "{SPLIT_PROMPT}" comes a claim. Reply with its separate facts, {MAX_PARTS} at most, as '
-    f'sentences in the claim\'s own words, separated by "{SEPARATOR}". Repeat names and use no '
-    f'pronouns. If it states a single fact, reply "{ONE_PART}". After "{ASK_PROMPT}" comes a '
-    "statement. Reply with one what, when, where, who or how question that it answers. "
-    "Reply with nothing else."
-)
 
 
 def load_writer(base: Path, adapter: Path, model_cache: ConvertedModelCache) -> Writer:
@@ -63,36 +50,3 @@ class WithStandIns:
 
     def _is_unknown(self, word: str) -> bool:
         return self._tokenizer.token_to_id("<unk>") in self._tokenizer.encode(word).ids
-
-
-class ServerWriter:
-    """An OpenAI-compatible server on this computer, such as llama.cpp's or Ollama."""
-
-    def __init__(self, url: str, model: str) -> None:
-        if not is_loopback(urlsplit(url).hostname or ""):
-            raise FactdeskError("FACTDESK_DECOMPOSER_URL must name a server on this computer.")
-        self._url, self._model = url, model
-        self._client = httpx.Client(base_url=url, timeout=120, trust_env=False)
-
-    def write(self, prompts: Sequence[str], most_tokens: int) -> list[str]:
-        """The server's answer to each prompt."""
-        return [self._ask(prompt, most_tokens) for prompt in prompts]
-
-    def _ask(self, prompt: str, most_tokens: int) -> str:
-        messages = [
-            {"role": "system", "content": INSTRUCTIONS},
-            {"role": "user", "content": prompt},
-        ]
-        request = {
-            "model": self._model,
-            "messages": messages,
-            "temperature": 0,
-            "max_tokens": most_tokens,
-        }
-        try:
-            reply = self._client.post("chat/completions", json=request).raise_for_status().json()
-            return str(reply["choices"][0]["message"]["content"] or "").strip()
-        except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
-            raise FactdeskError(
-                f"The language model server at {self._url} gave no answer."
-            ) from error

@@ -62,11 +62,18 @@ def fetch(model: Pretrained, folder: Path | None, report: Report) -> Path:
     try:
         return _download(model, report) if model.files else _snapshot(model)
     except Exception as error:  # The hub's client lets its HTTP library's errors through.
-        is_full = isinstance(error, OSError) and error.errno == errno.ENOSPC
-        cause = "make room on the disk" if is_full else "check the connection to huggingface.co"
         raise FactdeskError(
-            f"The model {model.name} could not be downloaded: {cause}, then try again."
+            f"The model {model.name} could not be downloaded: {_remedy(error)}, then try again."
         ) from error
+
+
+def _remedy(error: Exception) -> str:
+    from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
+
+    if isinstance(error, HFValidationError | RepositoryNotFoundError):
+        return "no folder or public model has that name, so check its spelling"
+    is_full = isinstance(error, OSError) and error.errno == errno.ENOSPC
+    return "make room on the disk" if is_full else "check the connection to huggingface.co"
 
 
 def downloaded(model: Pretrained) -> Path | None:

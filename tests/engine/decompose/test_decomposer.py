@@ -6,7 +6,8 @@ import pytest
 import torch
 
 from engine.decompose.decomposer import Decomposer
-from engine.decompose.writers import ServerWriter, load_writer
+from engine.decompose.server import ServerWriter
+from engine.decompose.writers import load_writer
 from engine.domain.errors import FactdeskError
 from engine.domain.progress import no_observer, silent
 from engine.domain.settings import Settings
@@ -33,19 +34,23 @@ def test_letters_outside_the_vocabulary_survive_a_split(checker):
     assert statements == ["Žofia Kovač lives in Łódź.", "Žofia Kovač owns a mill."]
 
 
+def says(content, finish_reason="stop", **thought):
+    return 200, {"message": {"content": content, **thought}, "finish_reason": finish_reason}
+
+
 @pytest.fixture
 def server():
     class Chat(BaseHTTPRequestHandler):
         def do_POST(self):
             asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            splitting = asked["messages"][-1]["content"].startswith(SPLIT_PROMPT)
-            self.send_response(200 if self.path == "/v1/chat/completions" else 404)
+            status, choice = self.server.reply(asked)
+            self.send_response(status if self.path == "/v1/chat/completions" else 404)
             self.end_headers()
-            message = {"content": self.server.split if splitting else "What of the mill?"}
-            self.wfile.write(json.dumps({"choices": [{"message": message}]}).encode())
+            self.wfile.write(json.dumps({"choices": [choice]}).encode())
 
     with HTTPServer(("127.0.0.1", 0), Chat) as chat:
         threading.Thread(target=chat.serve_forever, daemon=True).start()
+        chat.url = f"http://127.0.0.1:{chat.server_port}/v1"
         yield chat
         chat.shutdown()
 
@@ -61,9 +66,12 @@ def server():
     ],
 )
 def test_only_a_faithful_split_is_kept_from_a_server(checker, server, written, kept):
-    server.split = " | ".join(written)
-    writer = ServerWriter(f"http://127.0.0.1:{server.server_port}/v1", "any")
-    decomposer = Decomposer(writer, checker.decomposer.encoder)
+    def reply(asked):
+        is_splitting = asked["messages"][-1]["content"].startswith(SPLIT_PROMPT)
+        return says(" | ".join(written) if is_splitting else "What of the mill?")
+
+    server.reply = reply
+    decomposer = Decomposer(ServerWriter(server.url, "any"), checker.decomposer.encoder)
     parts = decomposer.start(CLAIM, no_observer, may_split=True).parts.result()
     assert [part.statement for part in parts] == [CLAIM, *kept]
 
@@ -71,3 +79,43 @@ def test_only_a_faithful_split_is_kept_from_a_server(checker, server, written, k
 def test_a_server_on_another_computer_is_refused():
     with pytest.raises(FactdeskError, match="on this computer"):
         ServerWriter("https://models.example/v1", "any")
+
+
+THINKING = [
+    says("", "length", reasoning="The user wants"),
+    says(None, "length", reasoning_content="The user wants"),
+    says("<think>The user wants", "length"),
+    says("<think>Two facts.</think>It rai", "length"),
+    says("", "length"),
+]
+
+
+@pytest.mark.parametrize("thinking", THINKING)
+def test_a_model_that_thinks_is_told_not_to(server, thinking):
+    told = []
+
+    def reply(asked):
+        told.append(asked.get("reasoning_effort") == "none")
+        return says("It rained.") if told[-1] else thinking
+
+    server.reply = reply
+    assert ServerWriter(server.url, "any").write(["a", "b"], 9) == ["It rained."] * 2
+    assert told == [False, True, True]
+
+
+@pytest.mark.parametrize("when_told", [THINKING[0], (400, {})])
+def test_a_model_that_will_only_think_is_named(server, when_told):
+    server.reply = lambda asked: when_told if "reasoning_effort" in asked else THINKING[0]
+    with pytest.raises(FactdeskError, match="slow-1 spends its tokens on thinking"):
+        ServerWriter(server.url, "slow-1").write(["a"], 9)
+
+
+def test_a_finished_thought_is_no_part_of_the_answer(server):
+    server.reply = lambda _: says("<think>One fact.</think>\n\nIt rained.")
+    assert ServerWriter(server.url, "any").write(["a"], 9) == ["It rained."]
+
+
+def test_a_model_that_the_server_lacks_is_named(server):
+    server.reply = lambda _: (404, {})
+    with pytest.raises(FactdeskError, match="has no model lama3"):
+        ServerWriter(server.url, "lama3").write(["a"], 9)
