@@ -138,19 +138,19 @@ RAY_ON_LOOPBACK = {
 
 
 @contextmanager
-def ray_cluster(workers: int) -> Iterator[tuple[str, psutil.Popen]]:
-    """Runs a Ray cluster of one node, and gives its address and its process."""
+def ray_cluster(workers: int, **variables: str) -> Iterator[tuple[str, psutil.Popen]]:
+    """Runs a Ray node with these environment variables, and gives its address and its process."""
     from huggingface_hub.constants import HF_HUB_CACHE
 
     with tempfile.TemporaryDirectory() as folder:
         # Unless it finds this file, Ray asks a cloud's metadata address about the machine.
         (Path(folder) / "ray_bootstrap_config.yaml").write_text("{}")
-        homes = {"HOME": folder, "HF_HUB_CACHE": HF_HUB_CACHE}
+        own = {"HOME": folder, "HF_HUB_CACHE": HF_HUB_CACHE} | variables
         command = [
             PROGRAMS / "ray", "start", "--head", "--block", "--include-dashboard=false",
             "--disable-usage-stats", "--node-ip-address=127.0.0.1", f"--num-cpus={workers}",
             f"--port={(port := free_port())}", f"--temp-dir={folder}",
             "--object-store-memory=200000000",
         ]  # fmt: skip
-        with running(command, port, env=os.environ | RAY_ON_LOOPBACK | homes) as head:
+        with running(command, port, env=os.environ | RAY_ON_LOOPBACK | own) as head:
             yield f"127.0.0.1:{port}", head

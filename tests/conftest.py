@@ -21,10 +21,15 @@ from engine.domain.documents import Document
 from engine.domain.settings import Settings
 from engine.domain.verdicts import ReasonerChoice
 from engine.loading import Models
-from run import MEDIAWIKI, POSTGRESQL
+from run import MEDIAWIKI, POSTGRESQL, ROOT
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if sys.platform == "win32" and item.get_closest_marker("posix"):
+        pytest.skip("needs a POSIX system")
 
 
 def require(is_installed, program):
@@ -122,6 +127,14 @@ def site():
 @pytest.fixture(scope="session")
 def program():
     return str(Path(sys.executable).with_name("factdesk"))
+
+
+@pytest.fixture
+def installed_elsewhere(tmp_path):
+    """A folder into which the wheel is installed."""
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "-q"]
+    subprocess.run([*pip, "--no-compile", "--target", tmp_path / "site", ROOT], check=True)
+    return tmp_path / "site"
 
 
 @pytest.fixture

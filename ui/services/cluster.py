@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from itertools import cycle
+from pathlib import Path
 from typing import Any
 
 from engine.domain.checked import Checked
@@ -28,8 +29,16 @@ Build = Callable[[Settings, Models], Services]
 class Worker:
     """One process of the cluster, with its own models."""
 
-    def __init__(self, build: Build, settings: Settings) -> None:
+    def __init__(self, build: Build, chosen: dict[str, Any]) -> None:
+        """Takes the settings that were chosen for the command, but for paths that are not here."""
         set_up_libraries()
+        settings = Settings(
+            **{
+                name: value
+                for name, value in chosen.items()
+                if not isinstance(value, Path) or os.access(value, os.R_OK)
+            }
+        )
         self._services = build(settings, Models(settings))
 
     def judge(
@@ -74,6 +83,16 @@ def _identity(services: Services) -> tuple[str, str]:
     return services.versions.active().name, services.database.value("library")
 
 
+def _chosen(settings: Settings) -> dict[str, Any]:
+    """The data folder and what the user set. Other defaults, such as the weights, are a node's."""
+    settings.cache.mkdir(parents=True, exist_ok=True)  # Or a worker here would pass it over.
+    chosen = settings.model_dump(exclude_unset=True) | {"home": settings.home}
+    return {
+        name: value.resolve() if isinstance(value, Path) else value
+        for name, value in chosen.items()
+    }
+
+
 @contextmanager
 def on_cluster(settings: Settings, services: Services, build: Build) -> Iterator[Cluster | None]:
     """Starts workers on the Ray cluster that the settings name. Without one, it gives None.
@@ -98,9 +117,8 @@ def on_cluster(settings: Settings, services: Services, build: Build) -> Iterator
         raise FactdeskError(f"There is no Ray cluster at {settings.ray_address}.") from error
     try:
         actor = ray.remote(num_cpus=1, max_restarts=RESTARTS, max_task_retries=RESTARTS)(Worker)
-        settings = settings.model_copy(update={"home": settings.home.resolve()})
-        count = max(1, int(ray.available_resources().get("CPU", 1)))
-        yield Cluster([actor.remote(build, settings) for _ in range(count)], _identity(services))
+        chosen, count = _chosen(settings), max(1, int(ray.available_resources().get("CPU", 1)))
+        yield Cluster([actor.remote(build, chosen) for _ in range(count)], _identity(services))
     except RayError as error:
         raise FactdeskError("The Ray cluster failed: run the command again to go on.") from error
     finally:

@@ -96,6 +96,7 @@ def test_bad_input_gets_one_sentence(factdesk, arguments, cause):
 
 
 @pytest.mark.parametrize("case", OVERSIZED, ids=lambda case: case.name)
+@pytest.mark.posix
 def test_input_past_a_limit_is_refused_in_little_memory(factdesk, tmp_path, case):
     case.write(tmp_path / case.name)
     done = factdesk(*case.command, case.name, before=cap_memory)
@@ -113,6 +114,16 @@ def test_a_failed_download_gets_one_sentence_and_loses_nothing(desk, factdesk, t
     assert "could not be downloaded" in done.stderr
     assert desk.history.search() == [stored]
     assert (tmp_path / "out.jsonl").read_text() == "earlier results"
+
+
+@pytest.mark.parametrize("name", ["google/flan-t5-bsae", "models/of/mine"])
+def test_a_mistyped_model_is_not_blamed_on_the_connection(site, tmp_path, name):
+    hub = site({f"/api/models/{name}/revision/main": (401, {"X-Error-Code": "RepoNotFound"}, "")})
+    fetch = "import sys; from engine.models.hub import *; "
+    fetch += "fetch(language_model(sys.argv[1]), None, print)"
+    settings = os.environ | {"HF_HUB_CACHE": str(tmp_path), "HF_ENDPOINT": hub.url}
+    done = subprocess.run([sys.executable, "-c", fetch, name], env=settings, capture_output=True)
+    assert done.stderr.rstrip().endswith(b"check its spelling, then try again.")
 
 
 def test_a_check_opens_no_connection_once_the_models_are_there(checker, factdesk, tmp_path):
@@ -179,15 +190,13 @@ def test_an_article_gives_each_claim_with_its_sentence(checker, factdesk, tmp_pa
     assert [part["statement"] for part in result["parts"]] == ["Mia Voss earns £90,000 a year."]
 
 
-def test_the_wheel_alone_checks_a_claim(checker, factdesk, tmp_path):
-    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "-q"]
-    subprocess.run([*pip, "--target", tmp_path / "site", ROOT], check=True)
+def test_the_wheel_alone_checks_a_claim(checker, factdesk, installed_elsewhere):
     arguments = ["check", "It rained.", "--evidence", "It rained.", "--json"]
-    done = factdesk(*arguments, PYTHONPATH=str(tmp_path / "site"), PYTHONVERBOSE="1")
+    done = factdesk(*arguments, PYTHONPATH=str(installed_elsewhere), PYTHONVERBOSE="1")
     assert json.loads(done.stdout)["verdict"] == "supported"
-    assert str(tmp_path / "site" / "engine" / "check.py") in done.stderr
-    assert (tmp_path / "site" / "ui" / "views" / "templates" / "result.html").is_file()
-    assert (tmp_path / "site" / "training" / "written" / "retraining" / "gate.jsonl").is_file()
+    assert str(installed_elsewhere / "engine" / "check.py") in done.stderr
+    assert (installed_elsewhere / "ui" / "views" / "templates" / "result.html").is_file()
+    assert (installed_elsewhere / "training" / "written" / "retraining" / "gate.jsonl").is_file()
 
 
 def test_a_documents_versions_and_files_from_the_command_line(checker, factdesk, tmp_path):
