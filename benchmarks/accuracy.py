@@ -1,7 +1,5 @@
 """Runs `factdesk batch` with default settings on every dev split, and scores it."""
 
-import json
-import sys
 from itertools import chain, islice
 from pathlib import Path
 from statistics import fmean
@@ -11,25 +9,20 @@ import typer
 from benchmarks import common
 from benchmarks.common import SEARCHED, TRAINED, UNSEEN, Row, batch, factdesk, sample, write_rows
 from benchmarks.servers import scratch_folder
-from training.evaluation.sureness import DECIDING
+from training.evaluation.scores import score
 
-MEASURES = ("accuracy", "macro_f1", "majority", "sure_right", "sure_wrong", "ece", "vetoed")
+MEASURES = ("accuracy", "majority", "misjudged", "sure_right", "sure_wrong", "ece", "vetoed")
 
 
-def main(data: Path, score: Path, most: int = 500, keep: Path | None = None) -> None:
-    """DATA holds the sets and SCORE is the scoring script. --keep names a folder for results."""
+def main(data: Path, most: int = 500, keep: Path | None = None) -> None:
+    """DATA holds the sets. --keep names a folder for the results."""
     with scratch_folder() as scratch:
         work = keep or scratch
         work.mkdir(exist_ok=True)
 
         def measure(name: str, rows: list[Row], results: list[Row]) -> dict[str, float]:
-            out = write_rows(work / f"{name}.jsonl", results)
-            scoring = common.timed([sys.executable, score, write_rows(work / "claims", rows), out])
-            return {
-                **json.loads(scoring.stdout),
-                "vetoed": fmean(bool(result.get("veto")) for result in results),
-                "decided": fmean(result.get("verdict") in DECIDING for result in results),
-            }
+            write_rows(work / f"{name}.jsonl", results)
+            return score(rows, results).figures
 
         names = (*TRAINED, *UNSEEN, "traps", "liar-plus", "msmarco")
         samples = {name: sample(data / name, most) for name in names}

@@ -1,6 +1,5 @@
 """Reviews checks of a set that the weights never saw, retrains, and measures what changed."""
 
-import json
 import random
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,13 +10,14 @@ from pathlib import Path
 from benchmarks import common
 from benchmarks.common import TRAINED, UNSEEN, Row, batch, factdesk, sample, seconds_of
 from benchmarks.interfaces import through_the_api
+from benchmarks.newsroom import add_real_documents
 from benchmarks.servers import FACTDESK, scratch_folder
 from engine.domain.verdicts import VERDICTS, Verdict
 from storage.accounts import OWNER
 from training.data.examples import read_rows
 from training.evaluation.scores import score
 
-REVIEWED, SHOWN = 150, ("accuracy", "sure_wrong")
+REVIEWED, SHOWN = 150, ("accuracy", "misjudged", "sure_wrong")
 
 
 @dataclass(frozen=True)
@@ -70,19 +70,8 @@ def retrain_while_checking(home: Path, title: str, rows: Sequence[Row]) -> Path:
     return job.result()
 
 
-def add_real_documents(home: Path, folder: Path) -> list[Row]:
-    """Makes a set's documents the library, with their details, and returns its claims."""
-    factdesk(home, "add", folder / "docs")
-    details = json.loads((folder / "library.json").read_bytes())
-    for document in json.loads(factdesk(home, "documents", "--json").stdout):
-        known = details.get(document["name"], {})
-        if edits := [f"--{field}={known[field]}" for field in ("title", "date") if field in known]:
-            factdesk(home, "edit", document["id"], *edits)
-    return read_rows(folder / "dev.jsonl")
-
-
 def main(data: Path, name: str = "healthver", seeds: int = 3, most: int = 40) -> None:
-    """Prints accuracy and sure_wrong. --most is the sample of each other public set."""
+    """Prints accuracy, misjudged and sure_wrong. --most samples each other public set."""
     rows, other = sample(data / name, 10_000), f"other {name} claims"
     # One claim comes with many passages, so the others share no claim with those that are reviewed.
     texts = list(dict.fromkeys(row["claim"] for row in rows))[::2]

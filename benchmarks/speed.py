@@ -44,7 +44,6 @@ def screenshots(work: Path) -> Table:
 
 def main(
     folder: Path,
-    baseline: Path,
     most: int = 140,
     many: int = 1000,
     vectors: Path | None = None,
@@ -60,8 +59,8 @@ def main(
     with scratch_folder() as work:
         home = work / "home"
         asked, out = write_rows(work / "asked.jsonl", common.without_evidence(rows)), work / "out"
-        plain: list[object] = [sys.executable, baseline, asked, out, "--corpus", corpus]
-        plain += ["--vectors", vectors or work / "vectors"]
+        plain: list[object] = [sys.executable, "-m", "benchmarks.plain", asked, out, corpus]
+        plain.append(vectors or work / "vectors")
         ran = timed(plain)
         times = [result["seconds"] for result in read_rows(out)]
         usual, accuracy = spread(times), common.accuracy(rows, read_rows(out))
@@ -77,7 +76,7 @@ def main(
             ratios = usual["median_s"] / timing["median_s"], usual["p95_s"] / timing["p95_s"]
             table[name] = timing | dict(zip(("times as fast", "p95 times"), ratios, strict=True))
         table |= screenshots(work)
-        cold = timed([*plain, "--limit", 1]).seconds
+        cold = timed([*plain, "--most", 1]).seconds
         record("check, from a cold start", factdesk(home, "check", claims[0]), cold)
         batch = write_rows(work / "many.jsonl", common.without_evidence(bulk))
         name = f"a batch of {len(bulk):,}"

@@ -55,6 +55,7 @@ def test_scores_of_a_case_worked_by_hand():
     expected = {
         "accuracy": 0.5,
         "macro_f1": 0.4,
+        "misjudged": 0.25,
         "sure_right": 0.25,
         "sure_wrong": 0.25,
         "ece": 0.3,
@@ -62,6 +63,8 @@ def test_scores_of_a_case_worked_by_hand():
     expected |= {"ndcg5": 0.473, "recall5": 0.75}
     assert {name: scores.figures[name] for name in expected} == expected
     assert scores.confusion["refuted"]["supported"] == scores.confusion["refuted"]["error"] == 1
+    rows[2]["also"] = ["supported"]
+    assert [score(rows, results).figures[name] for name in ("accuracy", "misjudged")] == [0.75, 0]
 
 
 def test_scores_count_only_the_labels_in_use_and_allow_rows_without_one():

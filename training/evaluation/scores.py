@@ -62,7 +62,7 @@ def score(rows: Sequence[Row], results: Sequence[Row]) -> Scores:
     """Scores each result against its row. A claim that got no verdict counts as wrong."""
     pairs = list(zip(rows, results, strict=True))
     calls = [
-        (row["label"], result.get("verdict", NO_ANSWER), result.get("confidence", 0.0))
+        (_label(row, result), result.get("verdict", NO_ANSWER), result.get("confidence", 0.0))
         for row, result in pairs
         if row["label"]
     ]
@@ -76,6 +76,12 @@ def score(rows: Sequence[Row], results: Sequence[Row]) -> Scores:
     rounded = {name: round(value, 3) for name, value in figures.items()}
     vetoes = Counter(result["veto"] for result in answered if result.get("veto"))
     return Scores(rounded, _confusion(calls) if calls else {}, bands, dict(vetoes))
+
+
+def _label(row: Row, result: Row) -> str:
+    """The row's label, or the verdict where the row lists it under `also` as right too."""
+    is_allowed = isinstance(row.get("also"), list) and result.get("verdict") in row["also"]
+    return str(result["verdict"] if is_allowed else row["label"])
 
 
 def _confusion(calls: Sequence[Call]) -> dict[str, dict[str, int]]:
@@ -104,6 +110,7 @@ def _verdict_figures(calls: Sequence[Call], bands: Sequence[Band]) -> dict[str, 
         "accuracy": accuracy_score(labels, verdicts),
         "macro_f1": f1_score(labels, verdicts, labels=sorted(set(labels)), average="macro"),
         "majority": max(Counter(labels).values()) / len(calls),
+        "misjudged": fmean(verdict in DECIDING and verdict != label for label, verdict, _ in calls),
         "sure_right": sure.count(True) / len(calls),
         "sure_wrong": sure.count(False) / len(calls),
         "ece": gap / len(calls),
