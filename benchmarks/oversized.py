@@ -2,7 +2,6 @@
 
 import io
 import os
-import resource
 import zipfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -32,6 +31,8 @@ class Oversized(NamedTuple):
 
 def cap_memory() -> None:
     """Limits this process's memory, so that a refusal that comes too late fails."""
+    import resource  # Windows has none.
+
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
 
 

@@ -1,5 +1,6 @@
 """Files, mails and a photo that several tests need."""
 
+import sys
 from email.message import EmailMessage
 
 from PIL import Image
@@ -31,3 +32,8 @@ def photo():
     from matplotlib import cbook
 
     return Image.open(cbook.get_sample_data("grace_hopper.jpg")).convert("RGB")
+
+
+def is_private(path):
+    """Whether only its owner may use it. On Windows the mode does not tell."""
+    return sys.platform == "win32" or path.stat().st_mode & 0o077 == 0

@@ -13,6 +13,7 @@ from storage.backup import back_up, restore
 from storage.copying import copy_tables
 from storage.database import FILE_NAME, Database
 from storage.scratch import scratch_folder
+from tests.making import is_private
 from tests.storage.folders import (
     DATA_DAMAGE,
     LOGS,
@@ -75,7 +76,7 @@ def test_backup_has_the_last_commit_and_writes_nothing_in_the_folder(home, tmp_p
     before = contents(home), home.stat().st_mtime_ns
     back_up(home, path := tmp_path / "desk.backup")
     assert (contents(home), home.stat().st_mtime_ns) == before
-    assert (mark_of(path), path.stat().st_mode & 0o777) == ("logged", 0o600)
+    assert (mark_of(path), is_private(path)) == ("logged", True)
 
 
 def test_backup_starts_again_if_a_desk_writes_meanwhile(home, tmp_path):

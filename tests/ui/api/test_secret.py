@@ -6,10 +6,12 @@ from pathlib import Path
 from urllib.request import url2pathname
 
 import httpx
+import pytest
 
 from benchmarks.servers import free_port, running
 
 
+@pytest.mark.posix
 def test_a_desk_without_accounts_opens_only_with_its_secret(desk, program, factdesk, tmp_path):
     (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opened\n')
     browser.chmod(0o700)

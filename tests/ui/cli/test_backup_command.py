@@ -16,6 +16,7 @@ from engine.domain.settings import Settings
 from storage import database
 from storage.database import FILE_NAME, Database
 from storage.model_versions import ModelVersions
+from tests.making import is_private
 from tests.stand_ins import StandInModels
 from tests.storage.folders import (
     DATA_DAMAGE,
@@ -96,7 +97,7 @@ def test_damaged_data_is_restored_as_doctor_advises(home, backup, kind):
         run(home, "restore", backup)
     run(home, "restore", backup, "--replace")
     assert (mark_of(home / FILE_NAME), faults(home)) == ("backed up", "")
-    assert (home / FILE_NAME).stat().st_mode & 0o077 == 0
+    assert is_private(home / FILE_NAME)
 
 
 @pytest.mark.parametrize("kind", KEYWORD_DAMAGE)
@@ -221,6 +222,7 @@ def test_a_kill_leaves_no_copy_and_the_old_data(home, backup, tmp_path, command)
     assert set(tmp_path.rglob("*")) == before
 
 
+@pytest.mark.posix
 def test_without_unnamed_files_the_next_backup_deletes_what_a_kill_left(home, tmp_path):
     killed(home, "backup", path := tmp_path / "desk.backup", NO_UNNAMED_FILES="1")
     (left,) = tmp_path.glob(".backup-*")

@@ -1,6 +1,5 @@
 """Nothing is lost to a damaged index, a full disk, a kill or a move to another database."""
 
-import resource
 import shutil
 import signal
 import sqlite3
@@ -17,7 +16,7 @@ from engine.domain.verdicts import Verdict
 from storage.accounts import OWNER
 from storage.backup import back_up, restore
 from storage.database import FILE_NAME
-from tests.making import holders_of, write
+from tests.making import holders_of, is_private, write
 from tests.ui.doctoring import faults
 
 CLAIM = Claim("The Quarle dock has nine cranes.")
@@ -106,10 +105,13 @@ def test_what_is_removed_is_in_no_file_of_a_private_folder(desk):
     desk.library.remove(["zanzibar"], OWNER)
     desk.reviews.delete([result.check_id], OWNER)
     assert holders_of(desk.database.home, "zanzibar") == []
-    assert desk.database.home.stat().st_mode & 0o077 == 0
+    assert is_private(desk.database.home)
 
 
+@pytest.mark.posix
 def test_a_full_disk_gives_one_sentence_and_leaves_the_data_whole(desk, factdesk, tmp_path):
+    import resource
+
     def small_disk():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (600_000, 600_000))

@@ -24,6 +24,7 @@ from ui.services.log import FILE_NAME
     ],
     ids=["SIGINT-loading", "SIGTERM-loading", "SIGINT-in-use", "SIGTERM-in-use", "SIGINT-twice"],
 )
+@pytest.mark.posix
 def test_the_server_stops_quietly(program, tmp_path, signals, moment):
     (scratch := tmp_path / "scratch").mkdir()
     environment = os.environ | {"FACTDESK_HOME": str(tmp_path / "home"), "TMPDIR": str(scratch)}

@@ -2,6 +2,7 @@
 
 import signal
 
+import pytest
 from playwright.sync_api import expect
 from sqlalchemy import update
 
@@ -54,6 +55,7 @@ def test_an_unexpected_error_is_logged_without_the_users_text(blank_page, desk, 
     assert printed(tmp_path) == []
 
 
+@pytest.mark.posix
 def test_an_open_page_outlasts_a_stop_and_a_start(blank_page, desk, serve, tmp_path):
     upload(desk, "dock.txt", CLAIM, Details(collection="Harbour"))
     page, result = blank_page, blank_page.locator("#result")

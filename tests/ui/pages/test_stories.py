@@ -1,7 +1,6 @@
 """A story on the page, from the pasted draft to the export."""
 
 import re
-import signal
 
 import docx
 import pytest
@@ -73,7 +72,7 @@ def test_two_colleagues_take_a_story_through_a_reload_and_a_restart(blank_page, 
         expect(ana.locator("#story-sources .file-preview")).to_be_visible()
         button(ana, "Check the story").click()
         expect(ana.locator(".draft")).to_have_text(DRAFT)
-        server.send_signal(signal.SIGKILL)
+        server.kill()
     assert desk.stories.store.latest()[0].is_running
 
     with serve():

@@ -3,6 +3,7 @@ import threading
 
 import pytest
 
+from tests.making import is_private
 from ui.services.log import FILE_NAME, MOST_BYTES, UNEXPECTED, logged, start_log
 
 PRIVATE = "Zanzibar"
@@ -62,7 +63,7 @@ def test_nothing_is_made_until_there_is_an_error(start, tmp_path, capsys):
     logging.error("Stopped.", exc_info=KeyboardInterrupt())
     assert (home.exists(), capsys.readouterr().err) == (False, "No traceback.\n")
     logged(failure())
-    assert (log.exists(), home.stat().st_mode & 0o077) == (True, 0)
+    assert (log.exists(), is_private(home)) == (True, True)
 
 
 def test_a_log_that_cannot_be_written_prints_nothing(start, tmp_path, capsys):
