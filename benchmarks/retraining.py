@@ -58,16 +58,18 @@ def retrain(home: Path, title: str) -> Path:
     return desk.versions.all()[-1].folder
 
 
-def retrain_while_checking(home: Path, title: str, rows: Sequence[Row]) -> Path:
+def retrain_while_checking(home: Path, title: str, rows: Sequence[Row]) -> None:
     """The same, while one client checks these rows without a pause."""
     with through_the_api(home) as api, ThreadPoolExecutor(1) as pool:
         job = pool.submit(retrain, home, title)
-        seconds = [
-            seconds_of(lambda row: api.check(row["claim"], evidence=row["evidence"]), row)
-            for row in takewhile(lambda _: not job.done(), cycle(rows))
-        ]
+
+        def check(row: Row) -> None:
+            api.check(row["claim"], evidence=[{"text": item["text"]} for item in row["evidence"]])
+
+        unfinished = takewhile(lambda _: not job.done(), cycle(rows))
+        seconds = [seconds_of(check, row) for row in unfinished]
     common.print_figures({"checks meanwhile": len(seconds), **common.spread(seconds)})
-    return job.result()
+    job.result()
 
 
 def main(data: Path, name: str = "healthver", seeds: int = 3, most: int = 40) -> None:
@@ -87,9 +89,9 @@ def main(data: Path, name: str = "healthver", seeds: int = 3, most: int = 40) ->
             review(home, drawn[:REVIEWED])
             trial.measure(f"seed {seed}", retrain(home, f"seed {seed}"))
         review(home, drawn[REVIEWED:])
-        trial.measure("second round", retrain_while_checking(home, "second round", public), other)
+        trial.measure("second round", retrain(home, "second round"), other)
         review(work / "random", pool[:REVIEWED], random.Random(0).choices(VERDICTS, k=REVIEWED))
-        retrain(work / "random", "at random")
+        retrain_while_checking(work / "random", "at random", rest)
 
 
 if __name__ == "__main__":
