@@ -162,7 +162,7 @@ def test_flags_and_exports_lead_with_the_person_and_import_no_model(desk, factde
     assert "</script>" not in markup + run("export", check_id, "--format", "html")
     run("flag", check_id, "--withdraw")
     assert json.loads(run("export", check_id, "--format", "json"))[0]["flag"] is None
-    other = json.loads(run("check", "It rained.", "--json"))["check_id"]
+    other = desk.checks.check(Claim("It rained.")).check_id
     assert run("flag", check_id, other, "--confirm").count("(confirmed") == 2
 
 

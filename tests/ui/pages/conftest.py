@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks.servers import desk_server, free_port, running
 from engine.domain.settings import Settings
 from run import BROWSERS
+from storage.accounts import OWNER
 from tests.ui.pages.browsing import visit
 
 
@@ -27,6 +28,12 @@ def served(build, home):
 def address(served, home):
     with desk_server(home) as (address, _):
         yield address
+
+
+@pytest.fixture
+def no_earlier_checks(served):
+    """A correction from another test would lead a check of the same claim."""
+    served.reviews.delete([result.check_id for result in served.history.search()], OWNER)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """What a person typed or decided survives colleagues, refusals and a lost connection."""
 
+import pytest
 from playwright.sync_api import expect
 
 from engine.domain.claims import Claim
@@ -11,6 +12,7 @@ from tests.ui.filling import upload
 from tests.ui.pages.browsing import check, open_tab
 from ui.services.exports import Format
 
+pytestmark = pytest.mark.usefixtures("no_earlier_checks")
 MARIA = Person("maria", is_admin=True)
 SAYS, DENIES = (
     Document.plain(f"The mill opened in {year}.", id=str(year)) for year in (1840, 1902)

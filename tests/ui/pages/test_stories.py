@@ -45,7 +45,7 @@ def open_claim(page, words):
 
 
 @pytest.fixture
-def open_story(page, served, address):
+def open_story(page, served, address, no_earlier_checks):
     """Opens a new story that searches only its own source."""
 
     def open_story(draft=DRAFT):
